@@ -1,0 +1,37 @@
+"""Every refusal the package makes. Each message is one line: the cause, then the cure."""
+
+import reprlib
+
+
+class TictacError(ValueError):
+    """Base of every refusal."""
+
+
+class LimitError(TictacError):
+    """The work asked for is past a limit, so there is no answer either way."""
+
+
+class BoardError(TictacError):
+    """A board cannot be built or read."""
+
+
+class MoveError(TictacError):
+    """A cell does not exist or cannot be played."""
+
+
+class StrategyError(TictacError):
+    """A strategy does not apply to a position, or chose no legal cell there."""
+
+
+class ProofError(TictacError):
+    """A proof cannot be read or does not prove its claim."""
+
+
+def quote(value: object) -> str:
+    """A user's value, short and on one line, for use in a message."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a huge number"
+    try:
+        return " ".join(reprlib.repr(value).splitlines())
+    except ValueError:  # a huge number inside a container
+        return f"a {type(value).__name__}"

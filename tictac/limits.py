@@ -1,0 +1,38 @@
+"""Every limit, and the checks on numbers that callers pass in."""
+
+from numbers import Integral
+
+from tictac.errors import LimitError, TictacError, quote
+
+SIDE = 26  # one letter a column
+SOLVER_CELLS = 20  # 20! fits in 64 bits, and the table in 750 MB
+ODDS_CELLS = 16
+POSITIONS = 200_000  # default budget; admits 3×4
+NODES = 600_000  # default budget; admits 3×3
+BOARD_BYTES = 64 * 1024
+PROOF_BYTES = 100 * 1000**2
+DRAWN_BOARDS = 2_000
+CACHE_BYTES = 900 * 1000**2
+
+
+def whole(value: object, name: str, least: int, error: type[TictacError] = TictacError) -> int:
+    """`value` as an int, provided that it is a whole number no smaller than `least`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise error(f"{name} must be a whole number, {least} or more, not {quote(value)}")
+    return int(value)
+
+
+class Budget:
+    """Counts work, and refuses as soon as there is too much."""
+
+    def __init__(self, size: int, unit: str = "positions", advice: str = "") -> None:
+        self.size, self.spent = whole(size, "budget", 1), 0
+        self.unit, self.advice = unit, advice
+
+    def spend(self, amount: int = 1) -> None:
+        self.spent += amount
+        if self.spent > self.size:
+            raise LimitError(
+                f"this needs more than the budget of {self.size:,} {self.unit}; "
+                f"{self.advice}start from a later position, or raise the budget"
+            )

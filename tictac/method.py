@@ -1,0 +1,63 @@
+"""The method, slow and plain: play every game, mark each ending, carry the marks up."""
+
+from collections.abc import Iterator
+
+from tictac import limits
+from tictac.outcomes import Player, as_player
+from tictac.progress import progress
+from tictac.rules import Board, Goal, as_board, as_test
+
+
+def propagate(
+    board: Board, player: Player | str, goal: Goal, *, budget: int = limits.POSITIONS
+) -> dict[Board, bool]:
+    """For every position from `board` on: can `player` force an ending that meets `goal`?"""
+    player, meets_goal = as_player(player), as_test(goal)
+    mark: dict[Board, bool] = {}
+    for position in latest_first(board, budget):  # so children come before their parents
+        below = (mark[position.after(move)] for move in position.moves)
+        if position.outcome is not None:
+            mark[position] = meets_goal(position)  # an ending: just look
+        elif position.to_move == player:
+            mark[position] = any(below)  # OR: one good move is enough
+        else:
+            mark[position] = all(below)  # AND: every reply must be good
+    return mark
+
+
+def positions(board: Board, *, budget: int = limits.POSITIONS) -> list[Board]:
+    """Every position reachable from `board`, once each: `board` first, then move by move."""
+    allowance = limits.Budget(budget)
+    allowance.spend()
+    found, seen = [as_board(board)], {board}
+    with progress("Listing", None, "positions") as advance:
+        for position in found:  # which grows as we go
+            new = [child for _, child in position._children() if child not in seen]
+            allowance.spend(len(new))
+            seen.update(new)
+            found += new
+            advance(1)
+    return found
+
+
+def latest_first(board: Board, budget: int) -> Iterator[Board]:
+    found = positions(board, budget=budget)
+    with progress("Marking", len(found), "positions") as advance:
+        for position in reversed(found):
+            yield position
+            advance(1)
+
+
+def games(board: Board) -> Iterator[tuple[str, ...]]:
+    """Every game from `board` on, lazily and in reading order, each as a tuple of cell names."""
+    return _games(as_board(board))
+
+
+def _games(board: Board) -> Iterator[tuple[str, ...]]:
+    waiting: list[tuple[tuple[str, ...], Board]] = [((), board)]
+    while waiting:
+        moves, position = waiting.pop()
+        if position.outcome is not None:
+            yield moves
+        else:
+            waiting += [((*moves, move), child) for move, child in position._children()][::-1]

@@ -1,0 +1,260 @@
+"""The rules of the game, on any m×n board with k in a row."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from tictac import limits
+from tictac.errors import BoardError, LimitError, MoveError, TictacError, quote
+from tictac.geometry import Cell, geometry, members
+from tictac.outcomes import Outcome, Player, as_player
+from tictac.reading import read_rows
+
+
+class Board:
+    """A position: immutable, hashable, and always one that legal play reaches.
+
+    `Board()` is the empty 3×3 board. Cells are named by column and row, with a1 top left.
+    """
+
+    # `_x` and `_o` are sets of cells, as in `geometry`.
+    __slots__ = ("_first", "_geometry", "_o", "_outcome", "_to_move", "_x")
+
+    def __init__(self, rows: int = 3, cols: int = 3, k: int = 3, first: Player | str = "X") -> None:
+        sizes = {"rows": rows, "cols": cols, "k": k}
+        rows, cols, k = (limits.whole(size, name, 1, BoardError) for name, size in sizes.items())
+        if max(rows, cols, k) > limits.SIDE:
+            raise LimitError(f"rows, cols and k are limited to {limits.SIDE}; use a smaller board")
+        self._geometry = geometry(rows, cols, k)
+        self._first = self._to_move = as_player(first)
+        self._x = self._o = 0
+        self._outcome: Outcome | None = None
+
+    @classmethod
+    def parse(
+        cls,
+        source: object,
+        k: int = 3,
+        first: Player | str = "X",
+        *,
+        mapping: Mapping[Any, str | None] | None = None,
+    ) -> "Board":
+        """Read a position from text, bytes, a Path, lists, an array or a DataFrame.
+
+        A board of numbers needs a `mapping`, such as `{1: "X", -1: "O", 0: "."}`.
+        """
+        rows = read_rows(source, mapping)
+        empty = cls(len(rows), len(rows[0]), k, first)
+        cells = "".join(rows)
+        x, o = (sum(1 << i for i, cell in enumerate(cells) if cell == mark) for mark in "XO")
+        return empty._reached(x, o)
+
+    @property
+    def rows(self) -> int:
+        return self._geometry.rows
+
+    @property
+    def cols(self) -> int:
+        return self._geometry.cols
+
+    @property
+    def k(self) -> int:
+        """How many in a row win."""
+        return self._geometry.k
+
+    @property
+    def first(self) -> Player:
+        """Who moved first."""
+        return self._first
+
+    @property
+    def to_move(self) -> Player:
+        """Whose turn it is; on a finished board, whose it would have been."""
+        return self._to_move
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """How the game ended, or None while it goes on."""
+        return self._outcome
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        """The name of every cell, in reading order."""
+        return self._geometry.names
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """The cells that can be played, in reading order; none once the game is over."""
+        return self._geometry.named(self._playable)
+
+    @property
+    def lines(self) -> tuple[tuple[str, ...], ...]:
+        """Every line that would win, whatever is on it now."""
+        return self._geometry.named_lines
+
+    @property
+    def completed(self) -> tuple[tuple[str, ...], ...]:
+        """The lines that the winner has filled; none unless the game is won."""
+        if self._outcome in (None, Outcome.DRAW):
+            return ()
+        marks = self._x if self._outcome is Outcome.X_WINS else self._o
+        return tuple(self._geometry.named(line) for line in self._lines_in(marks))
+
+    def after(self, *cells: Cell) -> "Board":
+        """The board after these moves, played in turn."""
+        board = self
+        for cell in cells:
+            number = board._geometry.number(cell)
+            if board._outcome is not None:
+                raise MoveError(
+                    f"cannot play {board.cells[number]}: the game is over at {board}; "
+                    "go back to an earlier board"
+                )
+            if (board._x | board._o) >> number & 1:
+                raise MoveError(
+                    f"{board.cells[number]} is already taken at {board}; choose one of .moves"
+                )
+            board = board._play(number)
+        return board
+
+    def canonical(self) -> "Board":
+        """The one board that stands for this one and all its rotations and reflections."""
+        xs, os = list(members(self._x)), list(members(self._o))
+        x, o = min(
+            (sum([image[i] for i in xs]), sum([image[i] for i in os]))
+            for image in self._geometry.symmetries
+        )
+        return self._with(x, o, self._to_move, self._outcome)
+
+    def __getitem__(self, cell: Cell) -> Player | None:
+        bit = 1 << self._geometry.number(cell)
+        return Player.X if self._x & bit else Player.O if self._o & bit else None
+
+    __iter__ = None  # or Python would try board[0], board[1], …
+
+    def __hash__(self) -> int:
+        return hash((self._x, self._o))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Board):
+            return NotImplemented
+        return self._x == other._x and self._o == other._o and self._same_game(other)
+
+    def __str__(self) -> str:
+        x, o, cols = self._x, self._o, self.cols
+        marks = "".join([".XO"[(x >> i & 1) + 2 * (o >> i & 1)] for i in range(len(self.cells))])
+        rows = [marks[start : start + cols] for start in range(0, len(marks), cols)]
+        return "/".join(rows) if len(rows) > 1 else marks + "/"
+
+    def __repr__(self) -> str:
+        options = f", k={self.k}" * (self.k != 3) + ', first="O"' * (self._first is Player.O)
+        return f'Board.parse("{self}"{options})'
+
+    def __reduce__(self) -> tuple[Callable[..., "Board"], tuple[str, int, str]]:
+        return Board.parse, (str(self), self.k, self._first.value)
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        from tictac.drawing.boards import portrait
+
+        return portrait(self)._repr_png_()
+
+    # The rest is for the package's own use.
+
+    @property
+    def _playable(self) -> int:
+        return 0 if self._outcome is not None else self._geometry.everything ^ self._x ^ self._o
+
+    def _children(self) -> Iterator[tuple[str, "Board"]]:
+        """Each legal move with the board it leads to."""
+        names = self._geometry.names
+        return ((names[number], self._play(number)) for number in members(self._playable))
+
+    def _same_game(self, other: "Board") -> bool:
+        return self._first is other._first and (
+            self._geometry is other._geometry
+            or (self.rows, self.cols, self.k) == (other.rows, other.cols, other.k)
+        )
+
+    def _follows(self, start: "Board") -> bool:
+        """Is this `start`, or `start` with more marks?"""
+        if start._x & ~self._x or start._o & ~self._o or not self._same_game(start):
+            return False
+        return start._outcome is None or self == start
+
+    def _lines_in(self, marks: int) -> list[int]:
+        return [line for line in self._geometry.lines if line & marks == line]
+
+    def _with(self, x: int, o: int, to_move: Player, outcome: Outcome | None) -> "Board":
+        board = Board.__new__(Board)
+        board._geometry, board._first = self._geometry, self._first
+        board._x, board._o, board._to_move, board._outcome = x, o, to_move, outcome
+        return board
+
+    def _play(self, number: int) -> "Board":
+        x, o, mover = self._x, self._o, self._to_move
+        if mover is _X:
+            x = marks = x | 1 << number
+        else:
+            o = marks = o | 1 << number
+        for line in self._geometry.lines_through[number]:
+            if line & marks == line:
+                return self._with(x, o, _OTHER[mover], _WINS[mover])
+        return self._with(
+            x, o, _OTHER[mover], _DRAW if x | o == self._geometry.everything else None
+        )
+
+    def _reached(self, x: int, o: int) -> "Board":
+        """This game's board with these marks, or the reason why no game leads to it."""
+        marks = {Player.X: x, Player.O: o}
+        first, second = self._first, self._first.other
+        lead = marks[first].bit_count() - marks[second].bit_count()
+        score = f"{x.bit_count()} X and {o.bit_count()} O"
+        if lead == -1:
+            raise BoardError(f'with {score}, {second} must have started; say first="{second}"')
+        if lead not in (0, 1):
+            raise BoardError(
+                f"too many {first if lead > 0 else second} marks: {score}; "
+                "players take turns, so the counts differ by one at most"
+            )
+        to_move = second if lead else first
+        last = to_move.other
+        won, won_earlier = self._lines_in(marks[last]), self._lines_in(marks[to_move])
+        check = f"check the marks, and that k={self.k} is meant"
+        if won and won_earlier:
+            raise BoardError(f"both players have a line, but the first line ends the game; {check}")
+        if won_earlier:
+            cure = check if lead else f'if {second} started, say first="{second}"'
+            raise BoardError(
+                f"play went on after a win: {to_move} has a line, yet {last} moved; {cure}"
+            )
+        if won and not set.intersection(*(set(members(line)) for line in won)):
+            raise BoardError(
+                f"play went on after a win: no one move makes all {last}'s lines; {check}"
+            )
+        full = x | o == self._geometry.everything
+        return self._with(x, o, to_move, last.wins if won else Outcome.DRAW if full else None)
+
+
+# Enum attributes are slow to reach, and `_play` is the inner loop of every enumeration.
+_X, _DRAW = Player.X, Outcome.DRAW
+_OTHER = {player: player.other for player in Player}
+_WINS = {player: player.wins for player in Player}
+
+Goal = Outcome | Callable[[Board], object]
+
+
+def as_board(board: object) -> Board:
+    if isinstance(board, Board):
+        return board
+    raise BoardError(f"{quote(board)} is not a Board; make one with Board() or Board.parse(...)")
+
+
+def as_test(goal: Goal) -> Callable[[Board], bool]:
+    """Any goal as a yes-or-no test of a finished board."""
+    if isinstance(goal, Outcome):
+        return lambda board: board.outcome is not None and board.outcome in goal
+    if callable(goal) and not isinstance(goal, type):
+        return lambda board: bool(goal(board))
+    raise TictacError(
+        f"{quote(goal)} is not a goal; give an Outcome, such as Outcome.X_WINS, "
+        "or a function that tests a finished board"
+    )
