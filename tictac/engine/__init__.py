@@ -1,0 +1,1 @@
+"""The fast engine: `blocks` lays positions out, `solver` sweeps back, `counting` sweeps forward."""

@@ -1,0 +1,119 @@
+"""Counting games by sweeping forward: the ways to reach a position are the sum of its parents'."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache, partial
+from math import factorial, perm
+from typing import NamedTuple
+
+import numpy as np
+
+from tictac.engine.blocks import Array, Key, Layout, Strip
+from tictac.outcomes import Outcome, Tally
+from tictac.progress import progress
+from tictac.rules import Board, as_board
+
+
+@dataclass(frozen=True)
+class Census:
+    """Exact counts from a board on. A length is a number of moves from that board.
+
+    A game is a sequence of moves to the end, a node is any sequence that starts one, and a
+    position is a board. A chance is that of play in which both sides move uniformly at random.
+    """
+
+    games_by_length: dict[int, Tally[int]]
+    chance_by_length: dict[int, Tally[Fraction]]
+    positions_by_length: dict[int, int]
+    nodes_by_length: dict[int, int]
+
+    @property
+    def games(self) -> Tally[int]:
+        return Tally({one: sum(t[one] for t in self.games_by_length.values()) for one in Outcome})
+
+    @property
+    def chance(self) -> Tally[Fraction]:
+        tallies = self.chance_by_length.values()
+        return Tally({one: sum((t[one] for t in tallies), Fraction()) for one in Outcome})
+
+    @property
+    def positions(self) -> int:
+        return sum(self.positions_by_length.values())
+
+    @property
+    def nodes(self) -> int:
+        return sum(self.nodes_by_length.values())
+
+    def __repr__(self) -> str:
+        x, draws, o = self.games.values()
+        return (
+            f"<Census: {x + draws + o:,} games (X wins {x:,}, draws {draws:,}, O wins {o:,}), "
+            f"{self.nodes:,} nodes, {self.positions:,} positions>"
+        )
+
+
+class _Layer(NamedTuple):
+    positions: int
+    nodes: int
+    games: tuple[int, ...]  # that end here, in the order of Outcome
+
+
+def census(board: Board) -> Census:
+    """Count the games, nodes and positions from `board` on, and the chances in random play."""
+    empty = len(as_board(board).moves)
+    layers = dict(enumerate(_count(board.canonical())))
+    games = {t: Tally(zip(Outcome, layer.games, strict=True)) for t, layer in layers.items()}
+    return Census(
+        games,
+        {
+            t: Tally({o: Fraction(n, perm(empty, t)) for o, n in g.items()})
+            for t, g in games.items()
+        },
+        {t: layer.positions for t, layer in layers.items()},
+        {t: layer.nodes for t, layer in layers.items()},
+    )
+
+
+@lru_cache(maxsize=4096)
+def _count(board: Board) -> tuple[_Layer, ...]:
+    layers = [_Layer(1, 1, tuple(int(one is board.outcome) for one in Outcome))]
+    if board.outcome is not None:
+        return tuple(layers)
+    layout = Layout(board)
+    ways = {key: np.ones(shape, np.uint8) for key, shape in layout.shapes(0).items()}
+    going = 1  # the nodes of the latest layer at which the game goes on
+    with progress("Counting", layout.size - 1, "boards") as advance:
+        for t in range(1, layout.n + 1):
+            # A position is reached in at most as many ways as each side's marks have orders.
+            dtype = np.min_scalar_type(factorial(t - t // 2) * factorial(t // 2))
+            before, ways = (
+                ways,
+                {k: np.empty(shape, dtype) for k, shape in layout.shapes(t).items()},
+            )
+            nodes, going, positions = going * (layout.n - t + 1), 0, 0
+            for size, reached, unwon in layout.each_strip(
+                t, partial(_fill, layout, t, before, ways)
+            ):
+                positions += reached
+                going += unwon
+                advance(size)
+            ended = {
+                layout.players[1 - t % 2].wins: nodes - going,
+                Outcome.DRAW: going * (t == layout.n),
+            }
+            layers.append(_Layer(positions, nodes, tuple(ended.get(one, 0) for one in Outcome)))
+            if not going:
+                break
+    return tuple(layers)
+
+
+def _fill(
+    layout: Layout, t: int, before: dict[Key, Array], layer: dict[Key, Array], strip: Strip
+) -> tuple[int, int, int]:
+    """Count the ways into a strip. Returns its size, positions reached and nodes not yet won."""
+    ways = layer[strip.key][strip.rows]
+    layout.gather(before, strip, 1 - t % 2, -1, np.add, ways)
+    reached = int(np.count_nonzero(ways))
+    if (won := strip.won()) is not None:
+        ways *= ~won  # nothing follows a win
+    return ways.size, reached, int(ways.sum(dtype=np.uint64))

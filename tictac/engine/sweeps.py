@@ -1,0 +1,132 @@
+"""Carrying values back from the full boards to the start, and remembering the result.
+
+One sweep serves three questions. Each is a `Measure`: what an ending is worth, and how each
+player's turn combines the values of the moves.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from math import prod
+
+import numpy as np
+
+from tictac import limits
+from tictac.engine.blocks import Array, Key, Layout, Strip
+from tictac.outcomes import Outcome, Player
+from tictac.progress import progress
+from tictac.rules import Board
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    dtype: type[np.integer]
+    ending: Callable[[Outcome, int, Player], int]  # from the outcome, empty cells and turn
+    combine: dict[Player, np.ufunc]
+    settle: Callable[[Array], None] | None = None  # tidies combined values in place
+
+
+# Bit S of a position's byte says whether X can force the goal Outcome(S). So an ending has the bits
+# of the goals that contain it: 0xAA, 0xCC or 0xF0. This is `propagate` for eight goals at once.
+_GOALS_MET = {one: sum(1 << s for s in range(8) if s & one.value) for one in Outcome}
+GOALS = Measure(
+    np.uint8,
+    lambda outcome, empty, turn: _GOALS_MET[outcome],
+    {Player.X: np.bitwise_or, Player.O: np.bitwise_and},
+)
+
+# The result of best play from X's view; the more cells are left empty, the larger it is.
+SCORE = Measure(
+    np.int8,
+    lambda outcome, empty, turn: (
+        0 if outcome is Outcome.DRAW else (1 + empty) * (1 if outcome is Outcome.X_WINS else -1)
+    ),
+    {Player.X: np.maximum, Player.O: np.minimum},
+)
+
+_RISK = 1 << 24  # more than any count of replies: 16 × 14 × … × 2 is about 2**23.3
+
+
+def _odds_of_losing(player: Player) -> Measure:
+    """The replies, played on to a full board, against which `player` loses.
+
+    Siblings have equally many replies, so these integers compare as the exact odds do. Where the
+    player can be made to win, _RISK is taken off, so that no odds can buy the guarantee.
+    """
+
+    def ending(outcome: Outcome, empty: int, turn: Player) -> int:
+        if outcome is player.other.wins:
+            return prod(range(empty - (turn is player), 0, -2))
+        return -_RISK if outcome is player.wins else 0
+
+    def settle(values: Array) -> None:  # a sum may have taken _RISK off several times
+        np.maximum(values, (values & (_RISK - 1)) - _RISK, out=values)
+
+    return Measure(np.int32, ending, {player: np.maximum, player.other: np.add}, settle)
+
+
+ODDS_OF_LOSING = {player: _odds_of_losing(player) for player in Player}
+
+
+class Table:
+    """One measure of every position that follows a board."""
+
+    def __init__(self, measure: Measure, board: Board) -> None:
+        self.measure, self.layout = measure, Layout(board)
+        self.blocks: dict[Key, Array] = {}
+        layout = self.layout
+        self.nbytes = layout.size * np.dtype(measure.dtype).itemsize
+        _make_room(self.nbytes + _OVERHEAD)
+        with progress("Solving", layout.size, "boards") as advance:
+            for t in reversed(range(layout.n + 1)):
+                for key, shape in layout.shapes(t).items():
+                    self.blocks[key] = np.empty(shape, measure.dtype)
+                for done in layout.each_strip(t, partial(self._fill, t)):
+                    advance(done)
+
+    def _fill(self, t: int, strip: Strip) -> int:
+        measure, layout = self.measure, self.layout
+        turn, empty = layout.players[t % 2], layout.n - t
+        values = self.blocks[strip.key][strip.rows]
+        if empty:
+            layout.gather(self.blocks, strip, t % 2, +1, measure.combine[turn], values)
+            if measure.settle:
+                measure.settle(values)
+        else:
+            values[...] = measure.ending(Outcome.DRAW, 0, turn)
+        if (won := strip.won()) is not None:
+            # Several times quicker than `values[won] = …`, which branches at every entry.
+            values ^= (values ^ measure.ending(turn.other.wins, empty, turn)) * won
+        return values.size
+
+    def at(self, board: Board) -> int:
+        key, row, col = self.layout.locate(board)
+        return int(self.blocks[key][row, col])
+
+
+_OVERHEAD = limits.CACHE_BYTES // 64  # charged for each table, which also bounds their number
+_tables: list[Table] = []  # the most recently used last
+
+
+def value(measure: Measure, board: Board) -> Callable[[Board], int]:
+    """The measure of any position from `board` on, out of a remembered table if there is one."""
+    if (outcome := board.outcome) is not None:
+        empty = len(board.cells) - (board._x | board._o).bit_count()
+        return lambda position: measure.ending(outcome, empty, position.to_move)
+    for found in reversed(_tables):
+        if found.measure is measure and board._follows(found.layout.board):
+            _tables.remove(found)
+            break
+    else:
+        found = Table(measure, board)  # an interrupt leaves nothing half done in the list
+    _tables.append(found)
+    return found.at
+
+
+def _make_room(needed: int) -> None:
+    while _tables and needed + sum(t.nbytes + _OVERHEAD for t in _tables) > limits.CACHE_BYTES:
+        del _tables[0]
+
+
+def forget() -> None:
+    _tables.clear()
