@@ -1,0 +1,146 @@
+"""Proofs, their files, and the checker. This uses the rules alone, and never the solver."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from tictac import files, limits
+from tictac.auditing import Audit, audit
+from tictac.errors import LimitError, ProofError, StrategyError, TictacError, quote
+from tictac.outcomes import Outcome, Player, as_player, named_outcomes, outcome_names
+from tictac.rules import Board, Goal, as_test
+from tictac.words import claim, describe
+
+FORMAT = 1
+_FIELDS = dict(board=str, k=int, first=str, player=str, goal=list, holds=bool, moves=dict)  # noqa: C408
+
+
+def check(proof: "Proof") -> Audit:
+    """Play the proof's moves against every reply. Returns the audit, or raises ProofError."""
+    if not isinstance(proof, Proof):
+        raise ProofError(f"{quote(proof)} is not a Proof; use prove(...) or Proof.load(path)")
+    enough = (len(proof.moves) + 1) * (len(proof.board.cells) + 1)  # a move, then every reply
+    try:
+        result = audit(proof.strategy, proof.board, proof.prover, proof.target, budget=enough)
+    except StrategyError as error:  # a position is missing, or its move is illegal
+        raise ProofError(
+            f"the proof fails: {str(error).partition(';')[0]}; prove it anew"
+        ) from None
+    if (game := result.counterexample) is not None:
+        raise ProofError(
+            f"the proof fails: the moves [{' '.join(game)}] end at {game.boards[-1]}, "
+            f"which is not {describe(proof.target)}; prove it anew"
+        )
+    return result
+
+
+@dataclass(frozen=True, repr=False)
+class Proof:
+    """The claim that `player` can force `goal`, its verdict, and the moves that show it.
+
+    Nothing in a proof is known to be true until it has passed `check`.
+    """
+
+    board: Board
+    player: Player
+    goal: Goal
+    holds: bool
+    moves: dict[str, str]  # position text → the cell that the prover plays there
+
+    @property
+    def prover(self) -> Player:
+        """Whose moves these are: the player's if the claim holds, else the opponent's."""
+        return as_player(self.player) if self.holds else as_player(self.player).other
+
+    @property
+    def target(self) -> Goal:
+        """What the prover forces: the goal if the claim holds, else its opposite."""
+        if self.holds:
+            return self.goal
+        if isinstance(self.goal, Outcome):
+            return ~self.goal
+        meets_goal = as_test(self.goal)
+
+        def the_opposite(board: Board) -> bool:
+            return not meets_goal(board)
+
+        return the_opposite
+
+    def strategy(self, board: Board) -> list[str]:
+        """The proof as a strategy for the prover."""
+        if (move := self.moves.get(str(board))) is None:
+            raise StrategyError(f"it has no move for {board}; follow it from {self.board}")
+        return [move]
+
+    def save(self, path: files.PathLike) -> None:
+        """Write the proof as JSON."""
+        if not isinstance(self.goal, Outcome):
+            raise ProofError("a file cannot hold a predicate; prove a goal made of Outcomes")
+        record = {
+            "format": FORMAT,
+            "board": str(self.board),
+            "k": self.board.k,
+            "first": self.board.first,
+            "player": self.player,
+            "goal": outcome_names(self.goal),
+            "holds": self.holds,
+            "moves": self.moves,
+        }
+        text = json.dumps(record, indent=1) + "\n"
+        if len(text) > limits.PROOF_BYTES:
+            raise LimitError(
+                f"a proof file is limited to {limits.PROOF_BYTES:,} bytes; prove a later position"
+            )
+        files.write(path, text)
+
+    @classmethod
+    def load(cls, path: files.PathLike) -> "Proof":
+        """Read a proof file. This checks its form only; `check` tests what it says."""
+        record = _record(files.decode(files.read(path, limits.PROOF_BYTES), ProofError))
+        try:
+            board = Board.parse(record["board"], record["k"], record["first"])
+            player, goal = as_player(record["player"]), named_outcomes(record["goal"])
+        except LimitError:
+            raise
+        except TictacError as error:
+            raise ProofError(f"the proof's claim cannot be read: {error}") from None
+        return cls(board, player, goal, record["holds"], record["moves"])
+
+    def __bool__(self) -> NoReturn:
+        raise TictacError("a proof is neither true nor false; ask for its .holds")
+
+    def __repr__(self) -> str:
+        return (
+            f"<Proof that {claim(self.player, self.goal, self.holds)} from {self.board}: "
+            f"{self.prover}'s move in each of {len(self.moves):,} positions>"
+        )
+
+
+def _record(text: str) -> dict[str, Any]:
+    again = "save it again with Proof.save"
+
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(found := dict(pairs)) < len(pairs):
+            raise ValueError("a name is given twice")
+        return found
+
+    try:
+        record = json.loads(text, object_pairs_hook=without_repeats)
+    except (ValueError, RecursionError) as error:
+        raise ProofError(f"the file is cut off or is not JSON ({error}); {again}") from None
+    if not isinstance(record, dict) or "format" not in record:
+        raise ProofError('this is not a proof file: it has no "format"; make one with Proof.save')
+    if type(record["format"]) is not int or record["format"] != FORMAT:
+        raise ProofError(
+            f"unknown proof format {quote(record['format'])}: this tictac reads format {FORMAT}; "
+            "upgrade tictac"
+        )
+    for field, kind in _FIELDS.items():
+        if type(record.get(field)) is not kind:
+            raise ProofError(
+                f'the proof\'s "{field}" is missing or not of type {kind.__name__}; {again}'
+            )
+    for position, move in record["moves"].items():
+        if not isinstance(move, str):
+            raise ProofError(f"the move for {quote(position)} is not a cell's name; {again}")
+    return record

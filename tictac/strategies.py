@@ -1,0 +1,106 @@
+"""Players. Each is a pure function from a board to the cells that it holds equally good."""
+
+from collections.abc import Callable, Sequence
+
+from tictac import limits
+from tictac.engine.solver import solve
+from tictac.engine.sweeps import ODDS_OF_LOSING, SCORE, value
+from tictac.errors import StrategyError
+from tictac.outcomes import Player
+from tictac.rules import Board, as_board
+
+__all__ = ["anywhere", "contrary", "lightest", "loser", "mirror", "weights", "winner"]
+
+
+def anywhere(board: Board) -> list[str]:
+    """Every legal cell: the random player."""
+    return list(as_board(board).moves)
+
+
+def winner(board: Board) -> list[str]:
+    """The moves with the best grade and, among those, the quickest win or the slowest loss."""
+    score = value(SCORE, as_board(board))  # from X's view
+    sign = 1 if board.to_move is Player.X else -1
+    return _best(board.moves, lambda cell: sign * score(board.after(cell)))
+
+
+def loser(board: Board) -> list[str]:
+    """Force a loss if possible, else make sure never to win, and then set the best traps.
+
+    The best trap has the highest exact chance of losing to a random opponent, given that later
+    moves keep the guarantee too. With more than 16 empty cells the odds are not computed, and all
+    the moves with the best guarantee count as equal.
+    """
+    can_force, me = solve(board).can_force, board.to_move
+    goals = me.other.wins, ~me.wins
+    cells = _best(board.moves, lambda c: sum(can_force(board.after(c), me, g) for g in goals))
+    if len(board.moves) > limits.ODDS_CELLS:
+        return cells
+    odds = value(ODDS_OF_LOSING[me], board)
+    return _best(cells, lambda cell: odds(board.after(cell)))
+
+
+def lightest(board: Board) -> list[str]:
+    """The cells whose lines weigh least in sum; see `weights`."""
+    weight = weights(board)
+    return _best(board.moves, lambda cell: -weight[cell])
+
+
+def weights(board: Board, own: int = 3, other: int = 2) -> dict[str, int]:
+    """For each legal cell, the total weight of the lines through it. Not itself a strategy.
+
+    A line weighs 1. Each of the mover's marks in it multiplies that by `own`, each of the
+    opponent's by `other`, and a line with both weighs nothing.
+    """
+    total = dict.fromkeys(as_board(board).moves, 0)
+    for line in board.lines:
+        marks = [board[cell] for cell in line]
+        mine, theirs = marks.count(board.to_move), marks.count(board.to_move.other)
+        for cell in total.keys() & line:
+            total[cell] += 0 if mine and theirs else own**mine * other**theirs
+    return total
+
+
+def contrary(board: Board) -> list[str]:
+    """A rule for O on 3×3 that never wins, and misses no forced loss.
+
+    Unless you must, do not complete a line or, next, play opposite an opponent's mark. Play the
+    lightest cell left, where every mark doubles a line's weight, whoever's it is. On a tie, touch
+    the fewest of your own marks.
+    """
+    weight, me = weights(board, own=2, other=2), board.to_move
+    cells = _best(board.moves, lambda cell: board.after(cell).outcome is not me.wins)
+    cells = _best(cells, lambda cell: board[_opposite(board, cell)] is not me.other)
+    cells = _best(cells, lambda cell: -weight[cell])
+    return _best(cells, lambda cell: -_touching(board, cell).count(me))
+
+
+def mirror(board: Board) -> list[str]:
+    """Open in the centre, then answer each move with the opposite cell."""
+    cells, me = as_board(board).cells, board.to_move
+    if len(cells) % 2 == 0:
+        raise StrategyError(f"mirror does not apply: {board} has no centre; use two odd sides")
+    if board.outcome is not None:
+        return []
+    mine, theirs = ({cell for cell in cells if board[cell] is side} for side in (me, me.other))
+    due = {cells[len(cells) // 2]} | {_opposite(board, cell) for cell in theirs}
+    if mine <= due and len(due - mine) == 1 and not due & theirs:
+        return list(due - mine)
+    cause = "the opposite cell is taken" if due & theirs or due <= mine else "it was not followed"
+    raise StrategyError(f"mirror does not apply at {board}: {cause}; play it from the first move")
+
+
+def _best(cells: Sequence[str], worth: Callable[[str], int]) -> list[str]:
+    worths = [worth(cell) for cell in cells]
+    top = max(worths, default=0)
+    return [cell for cell, its in zip(cells, worths, strict=True) if its == top]
+
+
+def _opposite(board: Board, cell: str) -> str:
+    return board.cells[-1 - board.cells.index(cell)]
+
+
+def _touching(board: Board, cell: str) -> list[Player | None]:
+    row, col = divmod(board.cells.index(cell), board.cols)
+    rows, cols = range(board.rows), range(board.cols)
+    return [board[r, c] for r in rows for c in cols if max(abs(r - row), abs(c - col)) == 1]

@@ -1,0 +1,149 @@
+"""The results as pandas DataFrames. Counts are integers and chances are exact Fractions."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import pandas as pd
+
+from tictac import limits
+from tictac.auditing import play_out
+from tictac.engine.counting import census
+from tictac.engine.solver import can_force, grades, solve
+from tictac.errors import LimitError, StrategyError, quote
+from tictac.method import positions
+from tictac.outcomes import Amount, Outcome, Player, Tally
+from tictac.playing import Strategy, as_strategy
+from tictac.progress import progress
+from tictac.rules import Board, as_board
+from tictac.words import describe, name_of
+
+__all__ = ["atlas", "games_by_length", "matchups", "openings", "positions_by_ply", "who_can_force"]
+
+COLUMNS = {Outcome.X_WINS: "x_wins", Outcome.DRAW: "draws", Outcome.O_WINS: "o_wins"}
+
+
+def _by_outcome(tally: Tally[Amount], suffix: str = "") -> dict[str, Amount]:
+    return {name + suffix: tally[outcome] for outcome, name in COLUMNS.items()}
+
+
+def openings(board: Board = Board(), *, fold: bool = False) -> pd.DataFrame:
+    """A row for each legal move: games by outcome, their shares, and the chances in random play.
+
+    `grade` is the move's worth to its player, and `hypothesis` says whether O can then force X to
+    win. With `fold`, moves that are mirror images share a row, named corner, edge or centre where
+    that tells them apart. Its figures are those of one such move; `moves` says how many there are.
+    """
+    grade, alike = grades(board), dict[object, list[str]]()
+    for move, child in board._children():
+        alike.setdefault(child.canonical() if fold else move, []).append(move)
+    rows = {}
+    with progress("Tabulating", len(alike), "moves") as advance:
+        for move, *others in alike.values():
+            child = board.after(move)
+            counts = census(child)
+            total = sum(counts.games.values())
+            rows[move] = [
+                *([1 + len(others), " ".join([move, *others])] if fold else []),
+                *counts.games.values(),
+                total,
+                *(games / total for games in counts.games.values()),
+                *counts.chance.values(),
+                grade[move],
+                can_force(child, Player.O, Outcome.X_WINS),
+            ]
+            advance(1)
+    columns = [
+        *(["moves", "cells"] if fold else []),
+        *COLUMNS.values(),
+        "games",
+        *(f"{name}_{kind}" for kind in ("share", "chance") for name in COLUMNS.values()),
+        "grade",
+        "hypothesis",
+    ]
+    names = [_place(board, move) for move in rows]
+    index = names if fold and len(set(names)) == len(names) else list(rows)
+    return pd.DataFrame(list(rows.values()), pd.Index(index, name="cell"), columns)
+
+
+def _place(board: Board, cell: str) -> str:
+    row, col = divmod(board.cells.index(cell), board.cols)
+    if (2 * row + 1, 2 * col + 1) == (board.rows, board.cols):
+        return "centre"
+    return ("inner", "edge", "corner")[(row in (0, board.rows - 1)) + (col in (0, board.cols - 1))]
+
+
+def games_by_length(board: Board = Board()) -> pd.DataFrame:
+    """Games by their number of moves and outcome, with each length's chance in random play."""
+    counts = census(board)
+    rows = {
+        length: {
+            **_by_outcome(games),
+            "games": sum(games.values()),
+            "chance": sum(counts.chance_by_length[length].values()),
+        }
+        for length, games in counts.games_by_length.items()
+        if any(games.values())
+    }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("length")
+
+
+def positions_by_ply(board: Board = Board(), *, budget: int = limits.POSITIONS) -> pd.DataFrame:
+    """Nodes, positions and classes after each number of moves. Classes are listed one by one."""
+    classes = {position.canonical() for position in positions(board, budget=budget)}
+    plies = Counter(str(board).count(".") - str(member).count(".") for member in classes)
+    counts = census(board)
+    columns = {"nodes": counts.nodes_by_length, "positions": counts.positions_by_length}
+    return pd.DataFrame(columns | {"classes": dict(sorted(plies.items()))}).rename_axis("ply")
+
+
+def who_can_force(board: Board = Board()) -> pd.DataFrame:
+    """For each outcome and each pair of outcomes: can X force it, and can O?"""
+    forces, goals = solve(board).can_force, [*Outcome, *(~one for one in reversed(Outcome))]
+    columns = {str(player): [forces(board, player, goal) for goal in goals] for player in Player}
+    return pd.DataFrame(columns, pd.Index([describe(goal) for goal in goals], name="goal"))
+
+
+def matchups(
+    xs: Iterable[Strategy],
+    os: Iterable[Strategy],
+    board: Board = Board(),
+    *,
+    budget: int = limits.POSITIONS,
+) -> pd.DataFrame:
+    """The exact chance of each outcome for each strategy as X against each as O."""
+    for given in xs, os:
+        if isinstance(given, str) or not isinstance(given, Iterable):
+            raise StrategyError(f"{quote(given)} is not a list of strategies; put them in a list")
+    seconds = [as_strategy(o) for o in os]
+    rows = []
+    for x in map(as_strategy, xs):
+        for o in seconds:
+            result = play_out({Player.X: x, Player.O: o}, as_board(board), ~Outcome(0), budget)
+            rows.append([name_of(x), name_of(o), *result.chance.values()])
+    return pd.DataFrame(rows, columns=["x", "o", *COLUMNS.values()]).set_index(["x", "o"])
+
+
+def atlas(cells: int = 16) -> pd.DataFrame:
+    """Every empty board of at most `cells` cells, with rows ≤ cols and 2 ≤ k ≤ cols.
+
+    `hypothesis`: can O force X to win? `x_can_lose`: can X force O to win? `value`: X's grade when
+    both play to win.
+    """
+    if limits.whole(cells, "cells", 2) > limits.SOLVER_CELLS:
+        raise LimitError(f"the solver's limit is {limits.SOLVER_CELLS} cells; ask for fewer")
+    boards = [
+        Board(rows, cols, k)
+        for rows in range(1, cells + 1)
+        for cols in range(rows, cells // rows + 1)
+        for k in range(2, cols + 1)
+    ]
+    found = []
+    with progress("Atlas", sum(3 ** len(board.cells) for board in boards), "grids") as advance:
+        for board in boards:
+            hypothesis = can_force(board, Player.O, Outcome.X_WINS)
+            x_can_lose = can_force(board, Player.X, Outcome.O_WINS)
+            value = max(grades(board).values())
+            found.append([board.rows, board.cols, board.k, hypothesis, x_can_lose, value])
+            advance(3 ** len(board.cells))
+    columns = ["rows", "cols", "k", "hypothesis", "x_can_lose", "value"]
+    return pd.DataFrame(found, columns=columns).set_index(columns[:3])
