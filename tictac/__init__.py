@@ -1,0 +1,80 @@
+"""Can the second player at tic-tac-toe always force the first to win?
+
+>>> can_force(Board(), Player.O, Outcome.X_WINS)
+False
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tictac.auditing import Audit, audit
+from tictac.engine.counting import Census, census
+from tictac.engine.solver import Solution, can_force, grades, solve
+from tictac.errors import BoardError, LimitError, MoveError, ProofError, StrategyError, TictacError
+from tictac.method import games, positions, propagate
+from tictac.outcomes import Outcome, Player
+from tictac.playing import Game, play_game
+from tictac.proofs import Proof, check
+from tictac.proving import prove
+from tictac.rules import Board
+from tictac.trees import export_tree, game_tree
+
+if TYPE_CHECKING:
+    from tictac.drawing.tree import draw_tree
+    from tictac.tables import openings
+    from tictac.widgets.explorer import explore
+    from tictac.widgets.match import play
+
+# These need pandas, matplotlib or ipywidgets, so they are imported on first use.
+_LAZY = {
+    "draw_tree": "drawing.tree",
+    "explore": "widgets.explorer",
+    "openings": "tables",
+    "play": "widgets.match",
+}
+
+__all__ = [
+    "Audit",
+    "Board",
+    "BoardError",
+    "Census",
+    "Game",
+    "LimitError",
+    "MoveError",
+    "Outcome",
+    "Player",
+    "Proof",
+    "ProofError",
+    "Solution",
+    "StrategyError",
+    "TictacError",
+    "audit",
+    "can_force",
+    "census",
+    "check",
+    "draw_tree",
+    "explore",
+    "export_tree",
+    "game_tree",
+    "games",
+    "grades",
+    "openings",
+    "play",
+    "play_game",
+    "positions",
+    "propagate",
+    "prove",
+    "solve",
+]
+
+if not TYPE_CHECKING:  # so that a type checker still catches a misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name in _LAZY:
+            return getattr(import_module(f"tictac.{_LAZY[name]}"), name)
+        if name in ("figures", "strategies", "tables"):
+            return import_module(f"tictac.{name}")
+        raise AttributeError(f"module 'tictac' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "figures", "strategies", "tables"]

@@ -1,0 +1,5 @@
+import sys
+
+from tictac.cli import main
+
+sys.exit(main())

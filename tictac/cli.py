@@ -1,0 +1,252 @@
+"""The command line. Exit status: 0 done, 1 a notebook failed, 2 refused, 130 interrupted."""
+
+import argparse
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+from tictac import files, limits
+from tictac.engine.solver import can_force, solve
+from tictac.errors import BoardError, TictacError, quote
+from tictac.outcomes import Outcome, Player, as_player, named_outcomes, outcome_names
+from tictac.proofs import Proof, check
+from tictac.rules import Board
+from tictac.trees import export_tree
+from tictac.words import RESULTS, claim, describe, game_name
+
+Arguments = argparse.Namespace
+_WORD = re.compile("[ac-np-wyz]", re.IGNORECASE)  # a letter that no board has
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console may lack ×
+    try:
+        arguments = _parser().parse_args(argv)
+        status = arguments.run(arguments) or 0
+        sys.stdout.flush()
+    except TictacError as error:
+        print(f"tictac: {error}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print("tictac: out of memory; use a smaller board or a later position", file=sys.stderr)
+        return 2
+    except OSError as error:  # the output's reader has gone, or its disk is full
+        if not isinstance(error, BrokenPipeError):
+            print(f"tictac: {error}", file=sys.stderr)
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 2
+    except KeyboardInterrupt:
+        print("tictac: interrupted; no file was left half written", file=sys.stderr)
+        return 130
+    return int(status)
+
+
+def _verdict(arguments: Arguments) -> None:
+    board, (player, goal) = _board(arguments), _claim(arguments)
+    forces = solve(board).can_force
+    holds = forces(board, player, goal)
+    moves = {move: forces(board.after(move), player, goal) for move in board.moves}
+    if arguments.json:
+        answer = {
+            "board": str(board),
+            "k": board.k,
+            "first": board.first,
+            "to_move": None if board.outcome else board.to_move,
+            "outcome": board.outcome and board.outcome.name,
+            "player": player,
+            "goal": outcome_names(goal),
+            "holds": holds,
+            "moves": moves,
+        }
+        print(json.dumps(answer))
+        return
+    state = f"finished: {RESULTS[board.outcome]}" if board.outcome else f"{board.to_move} to move"
+    print(f"{board} ({game_name(board)}; {state})")
+    print(f"{'Yes' if holds else 'No'}: {claim(player, goal, holds)}.")
+    for value in True, False:
+        if cells := [move for move in moves if moves[move] == value]:
+            print(f"{value} after: {' '.join(cells)}")
+
+
+def _check(arguments: Arguments) -> None:
+    proof = Proof.load(arguments.file)
+    games = sum(check(proof).games.values())
+    print(f"Valid: {claim(proof.player, proof.goal, proof.holds)} from {proof.board!r}.")
+    print(f"With {proof.prover}'s moves, all {games:,} games end in {describe(proof.target)}.")
+
+
+def _export(arguments: Arguments) -> None:
+    (player, goal), board = _claim(arguments), _board(arguments)
+    nodes = export_tree(board, arguments.file, player=player, goal=goal, budget=arguments.budget)
+    print(f"Wrote {nodes:,} nodes to {arguments.file}")
+
+
+def _figures(arguments: Arguments) -> None:
+    from tictac import gallery
+
+    out = files.as_path(arguments.out or _home() / "figures")
+    words = [word.lower() for given in arguments.format for word in given.split(",")]
+    # A name that follows --format is still a name.
+    names = arguments.names + [word for word in words if word in gallery.NAMES]
+    gallery.render(out, names, [word for word in words if word not in gallery.NAMES])
+    print(f"The gallery is {out / 'README.md'}")
+
+
+def _atlas(arguments: Arguments) -> None:
+    from tictac.tables import atlas
+
+    with files.replacing(arguments.file) as file:  # opened first, so that a bad path fails first
+        table = atlas(arguments.cells)
+        file.write(table.to_csv(lineterminator="\n").encode())
+    print(f"Wrote {len(table)} boards to {arguments.file}")
+
+
+def _reproduce(arguments: Arguments) -> int:
+    from tictac import gallery, reproduce
+
+    out, failed = files.as_path(arguments.out or _home()), False
+    for went_well, report in reproduce.run_all(out / "notebooks"):
+        print(report, file=sys.stdout if went_well else sys.stderr, flush=True)
+        failed |= not went_well
+    if failed:
+        return 1
+    gallery.render(out / "figures")
+    holds = can_force(Board(), Player.O, Outcome.X_WINS)
+    print(f"\nCan O always force X to win? {'Yes' if holds else 'No'}.\n")
+    print(f"Notebooks: {out / 'notebooks'}\nFigures:   {out / 'figures'}")
+    return 0
+
+
+def _home() -> Path:
+    """Where results go unless told: the clone, or the working folder if tictac is installed."""
+    root = files.notebooks_folder().parent
+    return Path() if root == Path(__file__).resolve().parent else root
+
+
+def _board(arguments: Arguments) -> Board:
+    text, size = arguments.board, (arguments.rows, arguments.cols)
+    if text is None:
+        rows, cols = (3 if side is None else side for side in size)
+        return Board(rows, cols, arguments.k, arguments.first)
+    if size != (None, None):
+        raise TictacError("--rows and --cols make an empty board; give them or a board, not both")
+    source = text
+    if text == "-":
+        source = sys.stdin.buffer.read(limits.BOARD_BYTES + 1)
+    elif text.strip("./") and files.exists(Path(text)):  # dots and slashes alone are a board
+        source = Path(text)
+    mapping = _mapping(arguments.mapping)
+    try:
+        return Board.parse(source, arguments.k, arguments.first, mapping=mapping)
+    except BoardError as error:
+        cause = re.sub(r'first="(.)"', r"\g<0> (--first \1)", str(error))
+        if source is text and _WORD.search(text):
+            cause = f"there is no such file as {quote(text)}, and as a board: {cause}"
+        raise BoardError(cause) from None
+
+
+def _mapping(text: str | None) -> dict[str, str] | None:
+    if text is None:
+        return None
+    pairs = [pair.partition("=") for pair in text.split(",")]
+    if not all(equals for _, equals, _ in pairs):
+        raise TictacError(f"cannot read --mapping {quote(text)}; write it as 1=X,-1=O,0=.")
+    return {symbol: mark for symbol, _, mark in pairs}
+
+
+def _claim(arguments: Arguments) -> tuple[Player, Outcome]:
+    names = arguments.goal.upper().replace("-", "_").replace("|", ",").split(",")
+    return as_player(arguments.player), named_outcomes([name.strip() for name in names])
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise TictacError(f"{message}; see {self.prog} --help")
+
+    def _parse_optional(self, arg_string: str) -> Any:
+        # A board may start with a dash, and a mapping with -1. Neither is an option.
+        return super()._parse_optional(arg_string) if _WORD.search(arg_string) else None
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from importlib.metadata import version  # slow to import
+
+        print(f"tictac {version('tictac')}")
+        parser.exit()
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="tictac",
+        description="Can the second player always force the first to win?",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: Callable[[Arguments], int | None], words: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(
+            run.__name__[1:], help=words, description=words, allow_abbrev=False
+        )
+        sub.set_defaults(run=run)
+        return sub
+
+    def question(sub: argparse.ArgumentParser) -> None:
+        add = sub.add_argument
+        add("--rows", type=int, help="of an empty board (default: 3)")
+        add("--cols", type=int, help="of an empty board (default: 3)")
+        add("--k", "-k", type=int, default=3, help="how many in a row win (default: 3)")
+        add("--first", default="X", help="who moved first (default: X)")
+        add("--mapping", help="what a board's numbers mean, as in 1=X,-1=O,0=.")
+        add("--player", default="O", help="who is to force the goal (default: O)")
+        add("--goal", default="x_wins", help="some of x_wins,draw,o_wins (default: x_wins)")
+
+    a_board = "text such as O../.X./..., a file, or - for standard input (default: an empty board)"
+    where = "(default: in the clone, or in the working folder if tictac is installed)"
+
+    sub = command(_verdict, "say whether a player can force a goal from a position")
+    sub.add_argument("board", nargs="?", metavar="BOARD", help=a_board)
+    question(sub)
+    sub.add_argument("--json", action="store_true", help="print the answer as JSON")
+
+    sub = command(_check, "test a proof file against every reply")
+    sub.add_argument("file", metavar="FILE")
+
+    sub = command(_export, "write the whole game tree as nested JSON")
+    sub.add_argument("file", metavar="FILE", help="the file to write")
+    sub.add_argument("--board", help=a_board)
+    question(sub)
+    sub.add_argument("--budget", type=int, default=limits.NODES, help="the most nodes to allow")
+
+    sub = command(_figures, "render the figures, tables, proofs and web page")
+    sub.add_argument(
+        "names",
+        nargs="*",
+        metavar="NAME",
+        help="a figure's name, or tables, proofs or play (default: all)",
+    )
+    sub.add_argument("--out", metavar="DIR", help=f"the folder to write to; else figures/ {where}")
+    sub.add_argument(
+        "--format",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="some of png, svg and pdf (default: all)",
+    )
+
+    sub = command(_atlas, "solve every board up to a size, and write the table as CSV")
+    sub.add_argument("file", metavar="FILE", help="the file to write")
+    sub.add_argument("--cells", type=int, default=limits.SOLVER_CELLS, help="default: %(default)s")
+
+    sub = command(_reproduce, "run every notebook, render the figures, and print the verdict")
+    sub.add_argument("--out", metavar="DIR", help=f"the folder for notebooks/ and figures/ {where}")
+    return parser

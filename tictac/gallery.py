@@ -1,0 +1,160 @@
+"""Writing everything a write-up needs into one folder: figures, tables, proofs and the page."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from tictac import figures, files, page, tables
+from tictac.errors import TictacError, quote
+from tictac.outcomes import Outcome, Player
+from tictac.progress import progress
+from tictac.proving import prove
+from tictac.rules import Board
+from tictac.strategies import anywhere, contrary, lightest, loser, mirror, winner
+
+FORMATS = ("png", "svg", "pdf")
+MARKER = "<!-- Written by `tictac figures`. Changes here are overwritten. -->"
+
+
+class Entry(NamedTuple):
+    draw: Callable[[], Figure]
+    caption: str
+    alt: str
+
+
+FIGURES = {
+    "method": Entry(
+        figures.method,
+        "The method. An ending is true if X won. A position is true if any move leads to a true "
+        "one where O chooses (OR), and if every move does where X chooses (AND).",
+        "A tree of small boards below a late position, with levels labelled AND and OR and each "
+        "board marked true or false.",
+    ),
+    "verdict": Entry(
+        figures.verdict,
+        "The verdict. O can force X to win after every opening but the centre, and one exception "
+        "is enough to make the empty board false.",
+        "The empty board, marked false, above the nine openings. Only the centre is marked false.",
+    ),
+    "refutation": Entry(
+        figures.refutation,
+        "The refutation. X opens in the centre and answers each move with the opposite cell. "
+        "Whatever O does, X never completes a line. Mirror images are drawn once.",
+        "A graph of boards from the empty board down. Every path ends in a line of O's or a draw.",
+    ),
+    "openings": Entry(
+        figures.openings,
+        "Outcomes by opening. A share of games is not a probability: short games are likelier in "
+        "random play, and that favours X.",
+        "Stacked bars of X's wins, draws and O's wins for the corner, edge and centre openings. "
+        "X's part is largest for the centre, and larger as a chance than as a share.",
+    ),
+    "lengths": Entry(
+        figures.lengths,
+        "Games by length. X wins on odd moves and O on even ones, and only a full board is a draw.",
+        "Horizontal bars for games of five to nine moves, growing with the length.",
+    ),
+    "lightest": Entry(
+        figures.lightest,
+        "The lightest-cell rule. Each empty cell shows the weight of its lines, and O takes the "
+        "lightest. After a corner opening X has to win, however hard it tries not to.",
+        "A strip of boards with a number in each empty cell and the smallest highlighted, ending "
+        "in a line of X's.",
+    ),
+    "atlas": Entry(
+        lambda: figures.atlas(stored_atlas()),
+        "The hypothesis on other boards, with k in a row to win. It is false for tic-tac-toe, and "
+        "true with one more column.",
+        "A grid of tiles marked true or false, by the board's rows, its columns and k.",
+    ),
+    "poster": Entry(
+        figures.poster,
+        "Every position up to symmetry, by the number of moves made. O can force X to win from "
+        "the shaded ones. Made for A3 paper.",
+        "Hundreds of small boards in ten bands, the shaded ones first in each band.",
+    ),
+}
+
+TABLES: dict[str, Callable[[], pd.DataFrame]] = {
+    "openings": lambda: tables.openings(fold=True),
+    "games-by-length": tables.games_by_length,
+    "positions-by-ply": tables.positions_by_ply,
+    "who-can-force": tables.who_can_force,
+    "matchups": lambda: tables.matchups(
+        [winner, loser, lightest, contrary, anywhere, mirror],
+        [winner, loser, lightest, contrary, anywhere],
+    ),
+}
+
+PROOFS = {"refutation": Outcome.X_WINS, "o-never-wins": ~Outcome.O_WINS}
+NAMES = (*FIGURES, "tables", "proofs", "play")
+
+
+def stored_atlas() -> pd.DataFrame:
+    """What `tictac atlas` computed, which takes too long to repeat for every figure."""
+    return pd.read_csv(files.notebooks_folder() / "atlas.csv")
+
+
+def render(out: Path, names: Sequence[str] = (), formats: Sequence[str] = ()) -> None:
+    """Write the named parts, or all of them, and a gallery of what the folder then holds."""
+    for given, known, kind in (names, NAMES, "figure"), (formats, FORMATS, "format"):
+        if unknown := [name for name in given if name not in known]:
+            raise TictacError(f"unknown {kind} {quote(unknown[0])}; choose from {', '.join(known)}")
+    names, readme = names or NAMES, out / "README.md"
+    if files.exists(readme) and not files.read(readme, 10**7).startswith(MARKER.encode()):
+        raise TictacError(
+            f"{str(readme)!r} is not tictac's, and would be lost; choose another folder"
+        )
+    with progress("Rendering", len(names), "parts") as advance:
+        for name in names:
+            if name in FIGURES:
+                figure = FIGURES[name].draw()
+                for suffix in formats or FORMATS:
+                    figure.savefig(out / f"{name}.{suffix}")
+            elif name == "tables":
+                for title, make in TABLES.items():
+                    _write_table(make().reset_index(), out / "tables" / title)
+            elif name == "proofs":
+                for title, goal in PROOFS.items():
+                    prove(Board(), Player.O, goal).save(out / f"{title}.proof.json")
+            else:
+                files.write(out / "play.html", page.html())
+            advance(1)
+    files.write(readme, _gallery(out))
+
+
+def _write_table(table: pd.DataFrame, stem: Path) -> None:
+    files.write(stem.with_suffix(".csv"), table.to_csv(index=False, lineterminator="\n"))
+    latex = table.to_latex(index=False, escape=True, float_format="%.3f")
+    files.write(stem.with_suffix(".tex"), latex)
+    text = table.map(lambda value: f"{value:.3f}" if isinstance(value, float) else str(value))
+    rows = [list(text.columns), ["---"] * len(text.columns), *text.to_numpy()]
+    files.write(stem.with_suffix(".md"), "".join(f"| {' | '.join(row)} |\n" for row in rows))
+
+
+def _gallery(out: Path) -> str:
+    parts = [MARKER, "# Figures", "`tictac figures` renders each of these as PNG, SVG and PDF."]
+    for name, (_, caption, alt) in FIGURES.items():
+        if file := next((f"{name}.{s}" for s in FORMATS if (out / f"{name}.{s}").exists()), None):
+            parts += [f"## {name}", f"{'!' * (not file.endswith('pdf'))}[{alt}]({file})", caption]
+    others = [
+        f"- {title}: " + ", ".join(f"[{s}](tables/{title}.{s})" for s in ("csv", "md", "tex"))
+        for title in TABLES
+        if (out / "tables" / f"{title}.csv").exists()
+    ]
+    if others:
+        parts += ["## Tables", "The LaTeX tables need `booktabs`.", "\n".join(others)]
+    for file, words in [
+        (
+            "refutation.proof.json",
+            "proves that O cannot force X to win. Test it with `tictac check`.",
+        ),
+        ("o-never-wins.proof.json", "proves that O need never win. Test it with `tictac check`."),
+        ("play.html", "is the game as one web page. Open it, or put it in an iframe."),
+    ]:
+        if (out / file).exists():
+            parts += [f"## {file}", f"[{file}]({file}) {words}"]
+    return "\n\n".join(parts) + "\n"
