@@ -1,0 +1,99 @@
+import errno
+import json
+import os
+
+import pytest
+from samples import ROOT
+
+from tictac import TictacError, files
+from tictac.cli import main
+
+PROOF = ROOT / "figures" / "refutation.proof.json"
+
+
+def test_verdict_from_text_a_file_and_standard_input(tictac, tmp_path):
+    (tmp_path / "board.csv").write_text("X;;\r\n;;\r\n;;\r\n", encoding="utf-16")
+    answers = [
+        tictac("verdict", "X../.../...", "--json"),
+        tictac("verdict", "--json", "board.csv"),
+        tictac("verdict", "-", "--json", input="x - -\n- - -\n- - -\n"),
+        tictac("verdict", "-1,0,0,0,0,0,0,0,0", "--mapping", "-1=X,1=O,0=.", "--json"),
+    ]
+    assert len({answer.stdout for answer in answers}) == 1
+    answer = json.loads(answers[0].stdout)
+    assert answer["holds"] and answer["to_move"] == "O" and len(answer["moves"]) == 8
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("verdict", "No: O cannot force a win for X"),
+        ("verdict ---/-X-/---", "No"),
+        ("verdict ---------", "False after: b2"),
+        ("verdict ./", "1×1"),
+        ("verdict --cols 4", "Yes"),
+        ("verdict --goal x_wins,draw", "Yes"),
+        ("verdict XXX/OO./...", "finished: X wins"),
+        ("verdict O../.../... --first O --player X --goal o_wins", "Yes"),
+        ("export tree.json --board XOX/.O./X.O", "11 nodes"),
+        ("atlas atlas.csv --cells 4", "7 boards"),
+        ("figures --format svg verdict --out out", "README.md"),
+    ],
+)
+def test_commands(command, said, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(command.split()) == 0 and said in capsys.readouterr().out
+
+
+def test_check_help_and_version(tictac):
+    assert "Valid: O cannot force" in tictac("check", PROOF).stdout
+    assert "reproduce" in tictac("--help").stdout
+    assert tictac("--version").stdout.startswith("tictac 0.")
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("", "required"),
+        ("verdict --k many", "invalid int"),
+        ("verdict --rows 0", "rows"),
+        ("verdict --rows 9", "limit is 20"),
+        ("verdict O../.../...", "--first O"),
+        ("verdict missing.txt", "no such file"),
+        ("verdict folder", "cannot read"),
+        ("verdict large.txt", "limit"),
+        ("verdict 100/020/000", "--mapping"),
+        ("verdict --goal win", "not a goal"),
+        ("check missing.json", "cannot read"),
+        ("check large.txt", "not JSON"),
+        ("export folder", "cannot write"),
+        ("export large.txt/tree.json", "cannot write"),
+        ("figures nothing", "choose from"),
+        ("figures --format gif", "choose from"),
+        ("figures verdict --out large.txt", "cannot write"),
+        ("reproduce --out large.txt", "cannot write"),
+        ("atlas atlas.csv --cells 21", "limit"),
+    ],
+)
+def test_a_refusal_is_one_line_and_exit_2(command, cause, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "large.txt").write_text("." * 70_000)
+    assert main(command.split()) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line and len(list(tmp_path.rglob("*"))) == 2
+
+
+@pytest.mark.parametrize(
+    ("fault", "seen"),
+    [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(errno.ENOSPC, "No space"), TictacError)],
+)
+def test_an_interrupt_or_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch, fault, seen):
+    def fail(descriptor):
+        raise fault
+
+    (path := tmp_path / "kept").write_text("old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(seen):
+        files.write(path, "new")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

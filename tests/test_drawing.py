@@ -1,0 +1,109 @@
+import io
+import re
+from itertools import combinations
+
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+import networkx as nx
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from samples import MIDDLE, ROOT
+
+from tictac import Board, LimitError, TictacError, draw_tree, figures, gallery, game_tree, openings
+from tictac.drawing import placement, tree
+
+mpl.use("agg")
+GRAPHS = {
+    "tree": lambda: game_tree(Board().after("a1", "b2", "c3", "b1")),
+    "merged": lambda: game_tree(Board(), 4, merge=True),
+    "wide board": lambda: game_tree(MIDDLE[0], 2),
+    "one row": lambda: game_tree(Board(1, 5, 2), merge=True),
+    "one node": lambda: game_tree(Board(), 0),
+    "forest": lambda: nx.restricted_view(game_tree(Board(), 2), [()], []),
+}
+
+
+@pytest.mark.parametrize("name", GRAPHS)
+def test_boards_keep_apart_and_parents_sit_over_their_children(name):
+    graph = GRAPHS[name]()
+    layers = tree._layers(graph)
+    x = placement.place(graph, layers)
+    assert all(abs(x[a] - x[b]) > 0.999 for layer in layers for a, b in combinations(layer, 2))
+    for parent in graph if nx.is_branching(graph) else ():
+        if below := [x[child] for child in graph.successors(parent)]:
+            assert x[parent] == pytest.approx((min(below) + max(below)) / 2)
+    figure = draw_tree(graph)
+    assert len(figure.axes) == 1 and len(figure.axes[0].patches) < 25
+
+
+@pytest.mark.parametrize("name", gallery.FIGURES)
+def test_no_text_is_clipped_or_overlaps(name):
+    figure = gallery.FIGURES[name].draw()
+    FigureCanvasAgg(figure).draw()
+    boxes = [
+        t.get_window_extent().padded(-1) for ax in figure.axes for t in ax.texts if t.get_text()
+    ]
+    assert boxes and all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+def saved(figure, kind):
+    figure.savefig(file := io.BytesIO(), format=kind)
+    return file.getvalue()
+
+
+def test_drawing_neither_changes_nor_heeds_global_settings():
+    before, plain = mpl.rcParams.copy(), saved(figures.openings(), "svg")
+    assert mpl.rcParams == before and plt.get_fignums() == []
+    with plt.style.context("dark_background"):
+        assert saved(figures.openings(), "svg") == plain
+
+
+def test_drawing_on_given_axes():
+    figure, (left, right) = plt.subplots(1, 2)
+    assert draw_tree(game_tree(Board(), 1), ax=right) is figure
+    assert right.patches and not left.patches
+    plt.close(figure)
+
+
+def test_users_text_stays_text():
+    assert saved(figures.cells({r"$\nonsense$ <b>": {"a1": "$_$"}}), "svg").count(b"<b>") == 0
+
+
+@pytest.mark.parametrize(
+    "board", [Board(3, 4), Board.parse("XX./OO./X.O"), Board(1, 1, 1)], ids=repr
+)
+def test_charts_of_other_positions(board):
+    charts = figures.openings(board), figures.lengths(board), figures.cells(openings(board), board)
+    assert all(saved(chart, "png").startswith(b"\x89PNG") for chart in charts)
+
+
+def test_refusals(tmp_path):
+    with pytest.raises(LimitError, match="less depth, merge"):
+        draw_tree(game_tree(Board(), 4))
+    for wrong in Board(), nx.DiGraph(), nx.DiGraph([(1, 2)]):
+        with pytest.raises(TictacError, match="game_tree"):
+            draw_tree(wrong)
+    with pytest.raises(TictacError, match="pdf"):
+        figures.verdict().savefig(tmp_path / "verdict.doc")
+    (tmp_path / "README.md").write_text("mine")
+    with pytest.raises(TictacError, match="would be lost"):
+        gallery.render(tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_the_gallery(tmp_path, tictac):
+    one, two = tmp_path / "one", tmp_path / "two"
+    gallery.render(one)
+    assert tictac("figures", "--out", two).returncode == 0  # another process orders sets otherwise
+    made = [path.relative_to(one) for path in one.rglob("*.*")]
+    assert len(made) == 8 * 3 + 5 * 3 + 4
+    for name in made:
+        data = (one / name).read_bytes()
+        assert data == (two / name).read_bytes(), name
+        if name.suffix == ".pdf":
+            assert b"/FontFile2" in data and b"/Type3" not in data
+        elif name.suffix not in (".png", ".svg"):  # pictures may differ between kinds of machine
+            assert data == (ROOT / "figures" / name).read_bytes(), f"{name} is stale"
+    links = re.findall(r"\]\((.*?)\)", (one / "README.md").read_text())
+    assert len(links) > 20 and all((one / link).exists() for link in links)

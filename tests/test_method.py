@@ -1,0 +1,67 @@
+from collections import Counter
+
+import pytest
+from naive import Naive, flat, results
+from samples import DRAW, GOALS, O, X
+
+from tictac import Board, LimitError, TictacError, can_force, games, positions, propagate
+
+
+def test_every_game_once():
+    found = list(games(Board()))
+    assert len(set(found)) == len(found) == 255_168
+    assert Counter(Board().after(*g).outcome for g in found) == {
+        X: 131_184,
+        DRAW: 46_080,
+        O: 77_904,
+    }
+    assert list(games(Board.parse("XXX/OO./..."))) == [()]
+
+
+def test_games_are_lazy_on_the_largest_board():
+    assert len(next(games(Board(26, 26, 26)))) > 600
+
+
+@pytest.mark.parametrize("player", "XO")
+def test_propagate_agrees_with_the_naive_solver_on_every_position_and_goal(player):
+    naive = Naive()
+    for goal in GOALS:
+        mark = propagate(Board(), player, goal)
+        assert len(mark) == 5478
+        assert mark == {board: naive.force(flat(board), player, results(goal)) for board in mark}
+
+
+def test_the_hypothesis():
+    mark = propagate(Board(), "O", X)
+    assert mark[Board()] is False and sum(mark.values()) == 3600
+    assert [move for move in Board().moves if not mark[Board().after(move)]] == ["b2"]
+
+
+def test_a_predicate_is_a_goal():
+    def diagonal(board):
+        return board["b2"] == "X" and [
+            line for line in board.completed if line[0] + line[2] in ("a1c3", "c1a3")
+        ]
+
+    assert can_force(Board(), "X", diagonal) is False
+    assert can_force(Board.parse("XO./OX./..."), "X", diagonal) is True
+    assert propagate(Board(), "O", lambda board: board.outcome == X) == propagate(Board(), "O", X)
+
+
+def test_the_budget_refuses_and_can_be_raised():
+    assert len(positions(Board(), budget=5478)) == 5478
+    assert len(positions(Board(3, 4, 4))) == 142_231
+    with pytest.raises(LimitError, match="5,477 positions"):
+        propagate(Board(), "O", X, budget=5477)
+    with pytest.raises(LimitError, match="budget"):
+        can_force(Board(26, 26, 5), "O", lambda board: True)
+
+
+@pytest.mark.parametrize("ask", [propagate, can_force])
+@pytest.mark.parametrize(
+    "question",
+    [("...", "O", X), (Board(), 1, X), (Board(), "O", "X"), (Board(), "O", 1), (Board(), X, "O")],
+)
+def test_wrong_types(ask, question):
+    with pytest.raises(TictacError, match="is not a"):
+        ask(*question)

@@ -1,0 +1,325 @@
+import json
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from naive import Naive, flat
+
+from tictac import Board, BoardError, LimitError, TictacError, positions
+
+SAMPLE = Board().after("a1", "c1", "b2")
+CLASSES = positions(Board())[::7]
+
+
+def rows(board, empty=".", x="X", o="O"):
+    """The board as lists; `empty` may be a function of the cell's index."""
+    cells = [
+        {"X": x, "O": o}.get(m, empty(i) if callable(empty) else empty)
+        for i, m in enumerate(flat(board))
+    ]
+    return [cells[i : i + board.cols] for i in range(0, len(cells), board.cols)]
+
+
+def text(board, empty=".", cell="", row="\n", left="", right="", **marks):
+    return row.join(left + cell.join(map(str, r)) + right for r in rows(board, empty, **marks))
+
+
+def labelled(board, head, labels, gap=" ", rule="\n", **how):
+    lines = text(board, **how).split("\n")
+    return head + rule.join(
+        f"{label}{gap}{line}" for label, line in zip(labels, lines, strict=True)
+    )
+
+
+def stripped(source):
+    return "\n".join(line.rstrip() for line in source.split("\n"))
+
+
+def run(board, empty):
+    return [cell for row in rows(board, empty) for cell in row]
+
+
+WRITERS = {
+    **{
+        f"{empty!r} {cell!r} {row!r}": lambda b, e=empty, c=cell, r=row: text(b, e, c, r)
+        for empty, cell, row in product(".-_b", ["", " "], ["/", " / ", "|", "\n", "\r\n", " ", ""])
+    },
+    **{
+        f"sheet {empty!r} {cell!r} {row!r}": lambda b, e=empty, c=cell, r=row: text(b, e, c, r or c)
+        for empty, cell, row in product(
+            ["", " ", "b", "-"], [",", ";", "\t", "|", ", "], ["\n", ""]
+        )
+    },
+    **{f"spaces {row!r}": lambda b, r=row: text(b, " ", "", r) for row in ["/", "|", "\n", ""]},
+    **{f"list {e!r}": lambda b, e=e: rows(b, e) for e in ["", " ", None, ".", np.nan]},
+    **{f"flat {e!r}": lambda b, e=e: run(b, e) for e in ["", " ", None]},
+    "lower": lambda b: text(b).lower(),
+    "spaced spaces": lambda b: text(b, " ", " "),
+    "zero": lambda b: text(b, o="0"),
+    "emoji": lambda b: text(b, "⬜\ufe0f", x="❌", o="⭕\ufe0f"),
+    "signs": lambda b: text(b, "□", " ", x="✕", o="○"),
+    "times": lambda b: text(b, "◻", "", "/", x="×", o="◯"),
+    "keycaps": lambda b: text(b, lambda i: f"{i + 1}\ufe0f\u20e3", x="❌", o="⭕"),
+    "grid": lambda b: text(b, " ", " | ", "\n---+---+---\n", " ", " "),
+    "grid stripped": lambda b: stripped(text(b, " ", " | ", "\n-----------\n", " ", " ")),
+    "grid with bars in rules": lambda b: text(b, " ", " | ", "\n---|---|---\n", " "),
+    "grid of dashes": lambda b: text(b, "-", " | ", "\n---------\n"),
+    "tight grid": lambda b: text(b, " ", "|", "\n-+-+-\n"),
+    "tight rules": lambda b: text(b, " ", "|", "\n-|-|-\n"),
+    "rules only": lambda b: text(b, ".", " ", "\n-----\n"),
+    "framed": lambda b: (
+        "+---+---+---+\n" + text(b, " ", " | ", "+---+---+---+\n", "| ", " |\n") + "+---+---+---+"
+    ),
+    "side bars": lambda b: text(b, " ", "|", "\n", "|", "|"),
+    "one frame": lambda b: "---------\n" + text(b, " ", " ", "\n", "| ", " |") + "\n---------",
+    "box": lambda b: (
+        "┌───┬───┬───┐\n" + text(b, " ", " │ ", "├───┼───┼───┤\n", "│ ", " │\n") + "└───┴───┴───┘"
+    ),
+    "tall": lambda b: (
+        text(b, " ", "  |  ", "\n_____|_____|_____\n", "     |     |\n  ") + "\n     |     |"
+    ),
+    "padded": lambda b: text(b, " ", " | ", "\n-----------\n", "   |   |\n ", "\n   |   |"),
+    "keypad": lambda b: text(b, lambda i: i + 1, " | ", "\n---+---+---\n", " "),
+    "keypad plain": lambda b: text(b, lambda i: i + 1, " "),
+    "keypad from 0": lambda b: text(b, lambda i: i, "|"),
+    "numpad": lambda b: text(b, lambda i: "789456123"[i], " | "),
+    "coordinates": lambda b: labelled(b, "  a b c\n", "123", cell=" "),
+    "numbered": lambda b: labelled(b, "  0 1 2\n", "012", cell=" ", empty="-"),
+    "numbered spaces": lambda b: labelled(b, "  1 2 3\n", "123", cell=" ", empty=" "),
+    "lettered": lambda b: labelled(
+        b, "   1   2   3\n", "ABC", "  ", "\n  ---+---+---\n", cell=" | ", empty=" "
+    ),
+    "chess": lambda b: (
+        labelled(b, "", "321", cell=" | ", empty=" ", left="| ", right=" |") + "\n    a   b   c"
+    ),
+    "left bar": lambda b: labelled(b, "    a   b   c\n", "123", " | ", cell=" | ", empty=" "),
+    "heading only": lambda b: "a b c\n" + text(b, ".", " "),
+    "markdown": lambda b: "| a | b | c |\n|---|---|---|\n" + text(b, " ", " | ", "\n", "| ", " |"),
+    "indices": lambda b: run(b, lambda i: i),
+    "nested indices": lambda b: rows(b, lambda i: str(i + 1)),
+    "json": lambda b: json.dumps(rows(b, None, x="❌"), indent=2),
+    "python": lambda b: repr(rows(b, None)),
+    "printed rows": lambda b: "\n".join(map(repr, rows(b, " "))),
+    "row strings": lambda b: text(b, " ").split("\n"),
+    "array": lambda b: np.array(rows(b, "")),
+    "frame": lambda b: pd.DataFrame(rows(b, np.nan)),
+    "frame of strings": lambda b: pd.DataFrame(rows(b, None), dtype="string"),
+    "frame as csv": lambda b: pd.DataFrame(rows(b, None)).to_csv(),
+    "frame printed": lambda b: str(pd.DataFrame(rows(b, "."))),
+    "quoted": lambda b: text(b, "", '","', "\r\n", '"', '"'),
+    "bom": lambda b: text(b, "", ",").encode("utf-8-sig"),
+    "utf-16": lambda b: (text(b, "", "\t", "\r\n") + "\r\n").encode("utf-16"),
+    "utf-16 bare": lambda b: text(b).encode("utf-16-be"),
+    "indented": lambda b: "\n\n" + text(b, left="    ") + "\n   \n",
+    "indented by tabs": lambda b: text(b, left="\t"),
+    "indented spaces": lambda b: "\n" + text(b, " ", left="    ") + "\n    ",
+    "double spaced": lambda b: text(b, row="\n\n"),
+    "titled": lambda b: "Game 3, X to move\n\n" + text(b, "", ","),
+    "titled run": lambda b: "My board:\n" + str(b) + "\n",
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_every_way_of_writing_a_board(name):
+    for board in CLASSES:
+        source = WRITERS[name](board)
+        try:
+            assert Board.parse(source) == board, source
+        except BoardError as error:
+            # With spaces for empty cells, an empty first column can look like indentation.
+            assert name in ("spaced spaces", "indented spaces") and "ambiguous" in str(error)
+            assert not all(any(board[row, col] for row in range(3)) for col in range(3))
+
+
+@pytest.mark.parametrize("start", [Board(3, 4), Board(4, 3), Board(4, 4), Board(2, 5)], ids=repr)
+def test_other_sizes_are_read_rightly_or_refused(start):
+    """The writers that know the board's width are left out."""
+    plain = [
+        "'.' '' '\\n'",
+        "'-' ' ' '/'",
+        "sheet 'b' ',' '\\n'",
+        "list None",
+        "json",
+        "row strings",
+    ]
+    doubtful = [
+        "sheet '' ',' '\\n'",
+        "spaces '\\n'",
+        "spaces '/'",
+        "side bars",
+        "sheet ' ' '|' '\\n'",
+        "sheet '' '\\t' '\\n'",
+        "keypad plain",
+    ]
+    for moves in range(len(start.cells) // 2):
+        board = start.after(*(start.cells[1::3] + start.cells[::3])[:moves]) if moves < 5 else start
+        for name in plain + doubtful:
+            try:
+                assert Board.parse(WRITERS[name](board)) == board, name
+            except BoardError:
+                assert name in doubtful
+
+
+def test_stripped_rows_are_never_a_narrower_board():
+    read = 0
+    for board, (cell, row) in product(CLASSES, [("", "\n"), ("", "/"), ("\t", "\n")]):
+        source = stripped(text(board, " " * (cell == ""), cell, row))
+        try:
+            assert Board.parse(source) == board, source
+            read += 1
+        except BoardError:
+            pass
+    assert read > len(CLASSES)
+    assert Board.parse("X O\n X\n   ") == Board.parse("X,b,O,\nb,X,b,\nb,b,b,\n,,,") == SAMPLE
+    assert Board.parse("X\n O\nX") == Board().after("a1", "b2", "a3")
+
+
+@pytest.mark.parametrize(
+    "mapping",
+    [{1: "X", -1: "O", 0: "."}, {1: "X", 2: "O", 0: None}, {"me": "x", "you": "o", "nil": ""}],
+)
+def test_numbers_need_a_mapping_and_take_one(mapping):
+    x, o, empty = mapping
+    for board in CLASSES[1::5]:
+        grid = rows(board, empty, x, o)
+        sources = [
+            grid,
+            np.array(grid),
+            np.ravel(grid),
+            json.dumps(grid),
+            *(text(board, empty, cell, x=x, o=o) for cell in " ,"),
+        ]
+        if x == 1:
+            sources += [
+                np.array(grid, float),
+                pd.DataFrame(grid, dtype=float),
+                str(np.array(grid, float).tolist()),
+            ]
+        for source in sources:
+            assert Board.parse(source, mapping=mapping) == board
+            with pytest.raises(BoardError, match="mapping" if x == 1 else None):
+                Board.parse(source)
+
+
+def test_exactly_the_positions_of_legal_play_are_accepted():
+    for size, count in (
+        ((3, 3, 3, "X"), 5478),
+        ((3, 3, 3, "O"), 5478),
+        ((2, 3, 1, "X"), 7),
+        ((1, 8, 2, "X"), None),
+    ):
+        naive, accepted = Naive(*size), set()
+        for cells in product(".XO", repeat=size[0] * size[1]):
+            try:
+                accepted.add(flat(Board.parse(np.reshape(cells, size[:2]), *size[2:])))
+            except BoardError:
+                continue
+        assert accepted == naive.positions(naive.empty) and count in (None, len(accepted))
+
+
+def test_exactly_the_positions_of_three_by_four_are_accepted():
+    empty, accepted = Board(3, 4), set()
+    for x in range(1 << 12):
+        for o in (o for o in range(1 << 12) if not x & o):
+            try:
+                accepted.add(empty._reached(x, o))
+            except BoardError:
+                continue
+    assert len(accepted) == 111_973 and accepted == set(positions(empty))
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("XX./.../...", "too many X"),
+        ("OO./.../...", "too many O"),
+        ("O../.../...", 'first="O"'),
+        ("XXX/OOO/...", "both"),
+        ("XXX/OO./O..", "went on"),
+        ("OOO/XX./XX.", "went on"),
+        ("XXXOOXXX/OO..O.../", "ragged"),
+        ("XXXO/OO.O/..../OO../.XXX/X...", "went on"),
+        ("XO./.X/...", "ragged"),
+        ("XOX/OX/OXO", "ragged"),
+        ("XO.\n.X\n...", "ragged"),
+        ([["X", "O"], ["X"]], "ragged"),
+        ("XO./.Q./...", "'Q' at row 2, column 2"),
+        ("QZW\n.X.\n...", "'Q' at row 1, column 1"),
+        ("X,oops,O\n,,\n,,", "'OOPS' at row 1, column 2"),
+        ("XO\nOX\nXO", "ambiguous"),
+        ("X,O\n,X", "ambiguous"),
+        ("X,O,X,\nO,X,X,\nX,O,O,", "ambiguous"),
+        ("X,,O\n,X,\n,,\n,,", "ambiguous"),
+        ("X\n O", "ambiguous"),
+        ("XO......", "ambiguous"),
+        ("X | O | .", "ambiguous"),
+        ("XO0/000/000", "mapping"),
+        (["X", 0, 0, 0, 0, 0, 0, 0, 0], "mapping"),
+        ([1, 2, None, None, None, None, None, None, None], "mapping"),
+        ('[["X", "", ""], ["", "", ""], [', "brackets"),
+        ([[["X"]]], "nested"),
+        ("[" * 30_000 + "]" * 30_000, "list"),
+        (np.zeros((3, 3, 3)), "dimensions"),
+        (b"\xff\xd8\xff", "UTF-8"),
+        (None, "cannot read"),
+        ({"a1": "X"}, "cannot read"),
+        ("", "no board"),
+        ([], "no board"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_each_refusal_names_its_cause(source, cause):
+    with pytest.raises(BoardError, match=cause):
+        Board.parse(source)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "." * 70_000,
+        "⬜" * 30_000,
+        "." * 27 + "/",
+        "./" * 27 + ".",
+        np.broadcast_to(0, (10**6, 10**6)),
+        [[""] * 27],
+    ],
+    ids=range(6),
+)
+def test_limits(source):
+    with pytest.raises(LimitError):
+        Board.parse(source)
+
+
+PIECES = [
+    *"XXOOxo..  -_b/|\n\n\t,;+=0123[]\"'ac─│❌",
+    "---",
+    "___",
+    " | ",
+    "-1",
+    "\r\n",
+    "Title\n",
+    "a b c\n",
+]
+CELLS = (
+    st.sampled_from(["X", "O", "", " ", None, "X.O"])
+    | st.integers()
+    | st.floats()
+    | st.text()
+    | st.binary()
+)
+
+
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.recursive(CELLS, st.lists),
+    st.none() | st.dictionaries(CELLS, CELLS, max_size=3),
+)
+def test_any_input_gives_a_board_or_a_one_line_refusal(source, mapping):
+    try:
+        board = Board.parse(source, mapping=mapping)
+    except TictacError as error:
+        assert "\n" not in str(error)
+    else:
+        assert Board.parse(str(board)) == board

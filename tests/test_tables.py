@@ -1,0 +1,79 @@
+from fractions import Fraction as F
+
+import pandas as pd
+import pytest
+from samples import O
+
+from tictac import Board, LimitError, StrategyError, can_force, gallery, openings, tables
+from tictac.strategies import anywhere, loser, winner
+
+COUNTS = ["x_wins", "draws", "o_wins"]
+
+
+def test_openings():
+    table = openings(fold=True)
+    assert list(table.index) == ["corner", "edge", "centre"] and list(table.moves) == [4, 4, 1]
+    assert table[COUNTS].to_numpy().tolist() == [
+        [14652, 5184, 7896],
+        [14232, 5184, 10176],
+        [15648, 4608, 5616],
+    ]
+    assert table[[f"{name}_chance" for name in COUNTS]].to_numpy().tolist() == [
+        [F(17, 28), F(9, 70), F(37, 140)],
+        [F(15, 28), F(9, 70), F(47, 140)],
+        [F(97, 140), F(4, 35), F(27, 140)],
+    ]
+    assert list(table.hypothesis) == [True, True, False]
+    assert table.x_wins_share["centre"] == 15648 / 25872
+    assert "97/140" in table.to_csv() and "97/140" in table.to_latex()
+    assert tuple(openings(Board()).index) == Board().moves
+
+
+def test_openings_of_other_positions():
+    assert openings(Board.parse("XX./OO./...")).loc["c1", [*COUNTS, "grade"]].tolist() == [
+        1,
+        0,
+        0,
+        1,
+    ]
+    assert list(openings(Board(3, 4), fold=True).index) == ["a1", "b1", "a2", "b2"]
+    assert openings(Board(4, 4, 4)).games.sum() == 15_038_733_958_272
+    finished = openings(Board.parse("XXX/OO./..."))
+    assert finished.empty and list(finished) == list(openings())
+
+
+def test_lengths_plies_and_powers():
+    lengths, plies = tables.games_by_length(), tables.positions_by_ply()
+    assert lengths.games.to_dict() == {5: 1440, 6: 5328, 7: 47952, 8: 72576, 9: 127872}
+    assert lengths.chance.sum() == 1
+    assert list(plies.positions) == [1, 9, 72, 252, 756, 1260, 1520, 1140, 390, 78]
+    assert list(plies.classes) == [1, 3, 12, 38, 108, 174, 204, 153, 57, 15]
+    assert tables.who_can_force().to_numpy().tolist() == [[False] * 2] * 3 + [[True] * 2] * 3
+    assert tables.who_can_force(Board(3, 4)).loc["a win for O"].tolist() == [False, False]
+    assert tables.who_can_force(Board.parse("XX./OO./...")).loc["a win for X", "X"]
+
+
+def test_matchups():
+    table = tables.matchups([winner, anywhere], iter([winner, loser, anywhere]))
+    assert table.loc["winner", "winner"].tolist() == [0, 1, 0]
+    assert table.loc["anywhere", "loser"].tolist() == [F(944, 945), F(1, 945), 0]
+    assert table.loc["anywhere", "anywhere"].tolist() == [F(737, 1260), F(8, 63), F(121, 420)]
+    with pytest.raises(StrategyError, match="list"):
+        tables.matchups(winner, winner)
+
+
+def test_the_stored_atlas_is_what_the_engine_computes():
+    stored, fresh = gallery.stored_atlas().set_index(["rows", "cols", "k"]), tables.atlas(14)
+    pd.testing.assert_frame_equal(stored.loc[fresh.index], fresh)
+    sizes = [
+        (r, c, k)
+        for r in range(1, 21)
+        for c in range(r, 21)
+        for k in range(2, c + 1)
+        if r * c <= 20
+    ]
+    assert list(stored.index) == sizes
+    assert stored.hypothesis[3, 6, 3] and not stored.hypothesis[4, 5, 4]
+    assert stored.x_can_lose[3, 6, 2] == can_force(Board(3, 6, 2), "X", O)
+    with pytest.raises(LimitError):
+        tables.atlas(21)
