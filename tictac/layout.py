@@ -31,9 +31,13 @@ def split_text(text: str, mapped: IsSymbol) -> Rows | list[str]:
     twins = [x for x in lines if len(x) == len(line) or x.count("\t") == tabs > 1]
     if len(filled) == 1 and (len(twins) <= 1 or "/" in line):
         return _split_line(line, mapped)
-    lines, cols, labelled = _without_coordinates(lines, mapped)
+    lines, heads, labelled = _without_coordinates(lines, mapped)
     if separator := _separator(lines):
-        return _split_table(lines, separator, cols, labelled, mapped)
+        return _split_table(lines, separator, len(heads), labelled, mapped)
+    if heads and labelled and not _has_empty_symbol(lines, mapped):
+        under = [[line[col : col + 1].strip() for col in heads] for line in lines if line]
+        if "".join(map("".join, under)) == "".join("".join(lines).split()):
+            return under
     return _split_plain(lines, mapped)
 
 
@@ -41,13 +45,13 @@ def split_rows(rows: list[str], mapped: IsSymbol) -> Rows:
     """The cells of rows whose ends are certain, as between slashes or in a list."""
     rows = [row.upper() for row in rows]
     if separator := _separator(rows):
-        return _split_table(rows, separator, None, False, mapped)
+        return _split_table(rows, separator, 0, False, mapped)
     squeezed = [_symbols(row, mapped) for row in rows]
     even = len(set(map(len, rows))) == 1
     if _has_empty_symbol(rows, mapped):
         return [list(row) for row in rows] if even and _ragged(squeezed) else squeezed
     spaced = squeezed == [row.split() for row in rows]
-    if all(len(row) == len(rows) for row in squeezed) and (spaced or not even):
+    if all(len(row) == len(rows) for row in squeezed) and len(rows) > 2 and (spaced or not even):
         return squeezed
     if len(rows) > 2 and " " in "".join(rows[:-1]).lstrip() + rows[0][-len(rows[1]) :]:
         width = len(rows[1])  # the text as a whole may have been indented, or stripped at its end
@@ -111,7 +115,7 @@ def _split_line(line: str, mapped: IsSymbol) -> Rows | list[str]:
         return pieces
     if separator == "|" and not pieces[0] and not pieces[-1]:
         pieces = pieces[1:-1]
-    elif pieces[-1] == "" and len(pieces) - 1 in (1, len(_symbols(pieces[0], mapped))):
+    elif pieces[-1] == "" and len(pieces) - 1 in (1, len(pieces[0])):
         pieces.pop()  # a separator that ends the only row, or the last row of a square
     elif len(pieces) == 2 and not pieces[1].strip() and len(pieces[1]) != len(pieces[0]):
         pieces.pop()
@@ -135,8 +139,8 @@ def _counts(labels: list[str]) -> bool:
     return size > 1 and (labels in orders or labels[::-1] in orders)
 
 
-def _without_coordinates(lines: list[str], mapped: IsSymbol) -> tuple[list[str], int | None, bool]:
-    """The lines less their labels; the width, if a heading gave it; whether rows had labels."""
+def _without_coordinates(lines: list[str], mapped: IsSymbol) -> tuple[list[str], list[int], bool]:
+    """The lines less their labels; where the columns are headed; whether rows had labels."""
     rows = [i for i, line in enumerate(lines) if line.strip() and not _is_rule(line)]
     headings = {}
     for i in rows[:1] + rows[-1:]:
@@ -154,72 +158,91 @@ def _without_coordinates(lines: list[str], mapped: IsSymbol) -> tuple[list[str],
         and not all(map(mapped, labels))
         and not any(re.search("[XO]", lines[i]) for i in body if i not in found)
     )
-    lines = list(lines)
+    lines = [line if line.strip() or not labelled else "" for line in lines]
     for i, match in found.items() if labelled else ():
         rest = re.sub(rf"(?<=[\s|]){match[1]}\s*$", "", lines[i][match.end() :])
         lines[i] = " " * match.end() + rest
     rest = "".join(lines[i] for i in body)
-    cols = None
+    heads: list[int] = []
     for i, words in headings.items():
         keypad = re.search("[1-9]", rest) or (
             len(body) < len(words) and not re.search("[-._B]", rest)
         )
         if labelled or words[0].isalpha() or not keypad or ("|" in rest and "|" not in lines[i]):
-            lines[i], cols = "", len(words)
-    return lines, cols, labelled
+            lines[i], heads = "", [lines[i].index(word) for word in words]
+    return lines, heads, labelled
 
 
 def _split_table(
-    lines: list[str], separator: str, cols: int | None, labelled: bool, mapped: IsSymbol
+    lines: list[str], separator: str, cols: int, labelled: bool, mapped: IsSymbol
 ) -> Rows:
     """Rows whose cells are parted by a separator, as a spreadsheet or a drawn grid has them."""
-
-    def rule(line: str) -> bool:
-        return _is_rule(line) or bool(re.fullmatch(r"\s*(--+|__+)\s*", line))
-
-    rules = [line for line in lines if rule(line)]
+    rules = [line for line in lines if _is_divider(line)]
     lines = [line for line in lines if line.strip() or separator in line]
-    if separator == "|":
-        lines = _one_line_a_row(lines, rule)
-    rows = [[cell.strip() for cell in line.split(separator)] for line in lines if not rule(line)]
+    lines = _one_line_a_row(lines) if separator == "|" else [x for x in lines if x not in rules]
+    rows = [[cell.strip() for cell in line.split(separator)] for line in lines]
     if not rows:
         return []
-
-    def blank(col: int) -> bool:
-        return all(len(row) > 1 and not row[col] for row in rows)
-
     if _has_empty_symbol([" ".join(row) for row in rows], mapped):
-        rows = (
-            [row for row in rows if any(row)]
-            if not any("" in r[1:-1] and any(r) for r in rows)
-            else rows
-        )
-        while rows and (blank(0) or blank(-1)):
-            rows = [row[1:] for row in rows] if blank(0) else [row[:-1] for row in rows]
-    elif separator == "|" and blank(-1) and not _ragged(rows):
-        width, bar = len(rows[0]), next(line.index("|") for line in lines if "|" in line)
-        if cols or labelled:
-            framed = blank(0) and width - 2 == (cols or len(rows))
-        elif rules:
-            framed = blank(0) and len(rules[0]) - len(rules[0].lstrip()) >= bar
-        else:
-            framed = blank(0) and width != len(rows) and (bar == 0 or width - 2 == len(rows))
-        if framed and width == 3 and any(len(row[1]) > 1 for row in rows):
-            return _split_plain([line.split("|")[1] for line in lines], mapped)
-        if framed:
+        rows = _trimmed(rows)
+    else:
+        if separator == "|" and _framed(lines, rules, cols or len(rows) * labelled):
+            if len(rows[0]) == 3 and len(lines[0].split("|")[1]) > 3:  # no bars between the cells
+                inner = [line.split("|")[1] for line in lines]
+                spaced = not any(row[::2].strip() for row in inner)
+                return [list(row[1::2]) for row in inner] if spaced else _split_plain(inner, mapped)
             return [row[1:-1] for row in rows]
-        if width != len(rows) and not (cols or labelled or rules):
-            raise BoardError(f"it is ambiguous whether the last bar ends the rows; {_WRITE_DOTS}")
-    if rows and labelled and blank(0) and len(rows[0]) == (cols or len(rows)) + 1:
-        rows = [row[1:] for row in rows]
-    if separator == "\t" and not _has_empty_symbol(lines, mapped) and len(rows[0]) < len(rows):
-        raise BoardError(f"ragged or ambiguous: trailing tabs may have been lost; {_WRITE_DOTS}")
-    if rows and all(len(row) == 1 for row in rows):
-        return split_rows([row[0] for row in rows], mapped)
-    return rows
+        if labelled and _blank(rows, 0) and len(rows[0]) == (cols or len(rows)) + 1:
+            rows = [row[1:] for row in rows]
+        # A spreadsheet drops empty rows and columns at the end, and it also adds them.
+        sides = len(rows), max(map(len, rows))
+        spare = (
+            _blank(rows, 0) or _blank(rows, -1) if sides[0] < sides[1] else not all(map(any, rows))
+        )
+        if (
+            separator != "|"
+            and not (cols and labelled)
+            and (min(sides) < 3 or (spare and sides[0] != sides[1]))
+        ):
+            raise BoardError(f"blank cells leave the size ambiguous; {_WRITE_DOTS}")
+    return split_rows([row[0] for row in rows], mapped) if set(map(len, rows)) == {1} else rows
 
 
-def _one_line_a_row(lines: list[str], rule: Callable[[str], bool]) -> list[str]:
+def _blank(rows: Rows, col: int) -> bool:
+    return all(len(row) > 1 and not row[col] for row in rows)
+
+
+def _trimmed(rows: Rows) -> Rows:
+    """Without blank outer columns and blank rows, unless blanks are cells as well."""
+    while _blank(rows, 0) or _blank(rows, -1):
+        rows = [row[1:] for row in rows] if _blank(rows, 0) else [row[:-1] for row in rows]
+    filled = [row for row in rows if any(row)]
+    return filled if all(map(all, filled)) else rows
+
+
+def _framed(lines: list[str], rules: list[str], cols: int) -> bool:
+    """Are the outer bars a frame, rather than the inner edges of two empty columns?"""
+    rows = [[cell.strip() for cell in line.split("|")] for line in lines]
+    if _ragged(rows) or not _blank(rows, -1):
+        return False
+    width, bar = len(rows[0]), lines[0].index("|")
+    if cols:
+        return _blank(rows, 0) and width - 2 == cols
+    if rules:
+        return _blank(rows, 0) and len(rules[0]) - len(rules[0].lstrip()) >= bar
+    if width == len(rows):
+        return False
+    if _blank(rows, 0) and (bar == 0 or width - 2 == len(rows)):
+        return True
+    raise BoardError(f"it is ambiguous whether the last bar ends the rows; {_WRITE_DOTS}")
+
+
+def _is_divider(line: str) -> bool:
+    """Among rows with separators, a bare run of dashes is a rule as well."""
+    return _is_rule(line) or bool(re.fullmatch(r"\s*(--+|__+)\s*", line))
+
+
+def _one_line_a_row(lines: list[str]) -> list[str]:
     """A drawn grid without its rules, and with each tall row cut to the line that matters."""
     between = lines[1::2]
     if (
@@ -230,9 +253,9 @@ def _one_line_a_row(lines: list[str], rule: Callable[[str], bool]) -> list[str]:
         return lines[::2]  # -|-|- between the rows of a square
     parted = []
     for line in lines:
-        underlined = not rule(line) and re.search(r"__|_[XO\d]_", line)
+        underlined = not _is_divider(line) and re.search(r"__|_[XO\d]_", line)
         parted += [line.replace("_", " "), "="] if underlined else [line]
-    bands = [list(band) for is_rule, band in groupby(parted, rule) if not is_rule]
+    bands = [list(band) for is_rule, band in groupby(parted, _is_divider) if not is_rule]
     marked = [[line for line in band if line.strip("| \t")] for band in bands]
     if len(bands) > 1 and all(len(band) <= 1 for band in marked):
         return [(found or band)[0] for found, band in zip(marked, bands, strict=True)]
@@ -277,7 +300,7 @@ def _by_position(rows: list[str], width: int) -> list[str]:
     readings = {
         tuple(row.ljust(cols.stop)[cols.start : cols.stop : step] for row in rows)
         for step in (1, 2)
-        for start in range(min(used, default=0) + 1)
+        for start in range(min(used, default=width) + 1)
         if used <= set(cols := range(start, start + step * (side - 1) + 1, step))
         and (not even or cols.stop <= width < cols.stop + step)
     }

@@ -70,16 +70,11 @@ def _from_text(source: str | bytes, meanings: Mapping[Token, str]) -> object:
     if len(source) > limits.BOARD_BYTES:
         raise _too_long()
     text = _plain(files.decode(source, BoardError) if isinstance(source, bytes) else source)
-    text = re.sub(r"\[([^\[\]'\"])\](?= ?\[.\])|(?<=\])( ?)\[(.)\]", _unbracket, text)
     if start := re.search(r"^[ \t]*[\[(]", text, re.MULTILINE):
         above = text[: start.start()].splitlines()
         if all(re.search("[A-Za-z]{3}", line) or not line.strip() for line in above):
             return _literal(text[start.start() :].strip())
     return split_text(text, lambda word: _key(word) in meanings)
-
-
-def _unbracket(cell: re.Match[str]) -> str:
-    return cell[1] or "," + cell[3]
 
 
 def _literal(text: str) -> object:
@@ -133,6 +128,8 @@ def _grid(source: object, meanings: Mapping[Token, str]) -> list[list[Any]]:
         if None in rows:
             raise BoardError("ragged rows: some items are rows and some are cells; nest them all")
         return [row for row in rows if row is not None]
+    if not items:
+        return []
     if len(items) not in SQUARE_RUNS:
         raise BoardError(
             f"a run of {len(items)} cells is ambiguous; give 9 or 16, or split it into rows"

@@ -83,10 +83,15 @@ def mirror(board: Board) -> list[str]:
     if board.outcome is not None:
         return []
     mine, theirs = ({cell for cell in cells if board[cell] is side} for side in (me, me.other))
-    due = {cells[len(cells) // 2]} | {_opposite(board, cell) for cell in theirs}
-    if mine <= due and len(due - mine) == 1 and not due & theirs:
+    centre, due = cells[len(cells) // 2], {_opposite(board, cell) for cell in theirs}
+    if not mine and not theirs:
+        return [centre]
+    if due & theirs or (theirs and due <= mine):
+        cause = "the opposite cell is taken"
+    elif centre not in mine or len(due - mine) != 1:
+        cause = "it was not followed earlier"
+    else:
         return list(due - mine)
-    cause = "the opposite cell is taken" if due & theirs or due <= mine else "it was not followed"
     raise StrategyError(f"mirror does not apply at {board}: {cause}; play it from the first move")
 
 

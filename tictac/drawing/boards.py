@@ -146,7 +146,9 @@ def rectangle(x: float, y: float, width: float, height: float) -> Path:
 
 @cache
 def _letter(letter: str) -> Path:
-    path = TextPath((0, 0), letter, size=0.55, prop=FontProperties("DejaVu Sans", weight="bold"))
+    path = TextPath(
+        (0, 0), letter, size=0.55, prop=FontProperties(family="DejaVu Sans", weight="bold")
+    )
     middle = path.get_extents().get_points().mean(axis=0)
     return Path((path.vertices - middle) * (1, -1), path.codes)
 

@@ -145,13 +145,8 @@ def _draw_edges(
         )
         times = f"×{edge['count']}" if edge.get("count", 1) > 1 else ""
         if not shared:
-            x, y = stops[i]
-            batch.text(
-                x - 0.35 * bool(times),
-                y + 0.57,
-                f"{edge.get('move', '')} {times}".strip(),
-                0.9 * TEXT,
-            )
+            (x, y), label = stops[i], f"{edge.get('move', '')} {times}".strip()
+            batch.text(x - 0.35 * bool(times), y + 0.57, label, 0.9 * TEXT)
         elif times:
             x, y = _clearest(i, starts, stops)
             batch.text(x, y, times, 0.9 * TEXT, bbox={"fc": "white", "ec": "none", "pad": 0.2})
