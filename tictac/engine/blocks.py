@@ -24,11 +24,12 @@ where play went on after a win. No reachable position ever depends on one.
 import os
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import accumulate
 from math import comb
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from tictac import limits
 from tictac.errors import LimitError
@@ -45,44 +46,54 @@ THREADED = 1 << 22  # entries in a layer from which more cores pay
 WORKERS = min(4, os.cpu_count() or 1)
 
 
-def shifted(marks: Marks, side: int, step: int) -> Marks:
-    return (marks[0], marks[1] + step) if side else (marks[0] + step, marks[1])
-
-
 class Half:
-    """Every filling of some cells. A filling's code has a digit for each cell, in base 3."""
+    """Every filling of some cells. A filling's code has a digit for each cell, in base 3.
+
+    Each table is computed for all fillings at once, in order of group, and then cut into groups:
+    on small boards the number of NumPy calls decides the time.
+    """
 
     def __init__(self, cells: int) -> None:
         self.cells = cells
-        self.powers = 3 ** np.arange(cells)
-        self.digits = np.arange(3**cells)[:, None] // self.powers % 3  # 0 is empty, else side + 1
-        owned = [self.digits == side + 1 for side in (0, 1)]
-        self.sets = [mine @ (1 << np.arange(cells)) for mine in owned]
-        first, second = (mine.sum(axis=1) for mine in owned)
-        self.groups = {
-            (a, b): np.flatnonzero((first == a) & (second == b))
+        self._powers, bits = 3 ** np.arange(cells), 1 << np.arange(cells)
+        digits = np.arange(3**cells)[:, None] // self._powers % 3  # 0 is empty, else side + 1
+        self._codes = np.array([0, cells + 1, 1])[digits].sum(axis=1).argsort(kind="stable")
+        self._digits = digits[self._codes]
+        self.sizes = {
+            (a, b): comb(cells, a) * comb(cells - a, b)
             for a in range(cells + 1)
             for b in range(cells + 1 - a)
         }
+        self.groups = self._cut(self._codes)
         self.rank = np.empty(3**cells, np.intp)  # of each filling within its group
-        for codes in self.groups.values():
-            self.rank[codes] = np.arange(len(codes))
-        self.neighbours, self.owned = cache(self._neighbours), cache(self._owned)
+        self.rank[self._codes] = np.concatenate([np.arange(n) for n in self.sizes.values()])
 
-    def _owned(self, marks: Marks, side: int) -> tuple[Array, Array]:
-        """The sets of cells that a side can own in a group, and which of them each filling has."""
-        sets = self.sets[side][self.groups[marks]]
-        distinct = np.flatnonzero(np.bincount(sets))
-        return distinct, np.searchsorted(distinct, sets)
+        # The sets of cells of each size; which set a side owns in each filling; and its place.
+        counts = np.bitwise_count(np.arange(1 << cells))
+        self.sets = [np.flatnonzero(counts == size) for size in range(cells + 1)]
+        place = np.empty(1 << cells, np.intp)
+        for sets in self.sets:
+            place[sets] = np.arange(len(sets))
+        owned = [(self._digits == side + 1) @ bits for side in (0, 1)]
+        self.owned, self.place = [self._cut(o) for o in owned], [self._cut(place[o]) for o in owned]
+        self.neighbours = cache(self._neighbours)
 
-    def _neighbours(self, marks: Marks, side: int, step: int) -> Array | None:
-        """[way, filling]: the filling's rank after adding (+1) or removing (−1) a side's mark."""
-        if shifted(marks, side, step) not in self.groups:
-            return None
-        codes = self.groups[marks]
-        where = np.nonzero(self.digits[codes] == (0 if step > 0 else side + 1))[1]
-        change = step * (side + 1) * self.powers[where.reshape(len(codes), -1).T]
-        return np.ascontiguousarray(self.rank[codes + change])
+    def _cut(self, values: Array) -> dict[Marks, Array]:
+        sizes = self.sizes.items()
+        ends = accumulate(self.sizes.values())
+        return {marks: values[end - n : end] for (marks, n), end in zip(sizes, ends, strict=True)}
+
+    def _neighbours(self, side: int, step: int) -> dict[Marks, tuple[Marks, Array]]:
+        """Where adding (+1) or removing (−1) a side's mark leads: a group, and [way, filling]."""
+        filling, cell = np.nonzero(self._digits == (0 if step > 0 else side + 1))
+        ranks = self.rank[self._codes[filling] + step * (side + 1) * self._powers[cell]]
+        found, end = {}, 0
+        for (a, b), size in self.sizes.items():
+            if ways := self.cells - a - b if step > 0 else (a, b)[side]:
+                start, end = end, end + ways * size
+                group = (a, b + step) if side else (a + step, b)
+                found[a, b] = group, ranks[start:end].reshape(size, ways).T.copy()
+        return found
 
 
 half = cache(Half)
@@ -93,11 +104,12 @@ class Strip(NamedTuple):
 
     key: Key
     rows: slice
+    values: Array
     wins: tuple[Array, Array] | None  # the block's distinct rows of wins, and which each row has
 
     def won(self) -> Array | None:
-        """Where the side that moved last has a line; None if it has one nowhere."""
-        return None if self.wins is None else self.wins[0].take(self.wins[1][self.rows], axis=0)
+        """1 where the side that moved last has a line, else 0; None if it has too few marks."""
+        return None if self.wins is None else self.wins[0].take(self.wins[1][self.rows], 0)
 
 
 class Layout:
@@ -115,26 +127,34 @@ class Layout:
         self.halves = half(n - n // 2), half(n // 2)
         self.players = board.to_move, board.to_move.other
         self.size = sum(self.layer_size(t) for t in range(n + 1))
-        self.wins = [self._wins(side) for side in (0, 1)]
+        mine, theirs = self._sides(board)
+        self.wins = (
+            [self._wins(theirs)] * 2 if mine == theirs else [self._wins(theirs), self._wins(mine)]
+        )
 
     def layer_size(self, t: int) -> int:
         return comb(self.n, t) * comb(t, t // 2)
 
-    def shapes(self, t: int) -> dict[Key, tuple[int, int]]:
+    def _shapes(self, t: int) -> dict[Key, tuple[int, int]]:
         """The blocks of layer t."""
-        top, bottom = (part.groups for part in self.halves)
+        top, bottom = (part.sizes for part in self.halves)
         return {
-            ((a, b), rest): (len(codes), len(bottom[rest]))
-            for (a, b), codes in top.items()
+            ((a, b), rest): (size, bottom[rest])
+            for (a, b), size in top.items()
             if (rest := (t - t // 2 - a, t // 2 - b)) in bottom
         }
 
-    def each_strip(self, t: int, work: Callable[[Strip], Result]) -> Iterator[Result]:
-        """Do some work on every strip of layer t, on several cores if the layer is large."""
+    def each_strip(
+        self, t: int, layer: dict[Key, Array], dtype: DTypeLike, work: Callable[[Strip], Result]
+    ) -> Iterator[Result]:
+        """Make the blocks of layer t and work on each strip, on several cores if that pays."""
         strips = []
-        for key, (rows, cols) in self.shapes(t).items():
+        for key, (rows, cols) in self._shapes(t).items():
             wins, height = self._block_wins(key, 1 - t % 2), max(1, STRIP // cols)
-            strips += [Strip(key, slice(r, r + height), wins) for r in range(0, rows, height)]
+            block = layer[key] = np.empty((rows, cols), dtype)
+            for start in range(0, rows, height):
+                part = slice(start, start + height)
+                strips.append(Strip(key, part, block[part], wins))
         if self.layer_size(t) < THREADED:
             yield from map(work, strips)
         else:
@@ -144,22 +164,22 @@ class Layout:
                 yield from pool.map(work, strips)
 
     def gather(
-        self, layer: dict[Key, Array], strip: Strip, side: int, step: int, op: np.ufunc, out: Array
+        self, layer: dict[Key, Array], strip: Strip, side: int, step: int, op: np.ufunc
     ) -> None:
-        """Set `out` to `op` over each position's neighbours in the next or the previous layer."""
-        (top, bottom), rows, _ = strip
-        by_row = self.halves[0].neighbours(top, side, step)
-        by_col = self.halves[1].neighbours(bottom, side, step)
-        if by_row is not None:
-            block = layer[shifted(top, side, step), bottom]
-            op.reduce(block.take(by_row[:, rows], axis=0), axis=0, dtype=out.dtype, out=out)
-        if by_col is not None:
-            block = layer[top, shifted(bottom, side, step)][rows].T
-            across = op.reduce(block.take(by_col, axis=0), axis=0, dtype=out.dtype).T
-            if by_row is None:
-                out[...] = across
+        """Fill a strip with `op` over each position's neighbours, one layer on or one back."""
+        (top, bottom), rows, out, _ = strip
+        by_row = self.halves[0].neighbours(side, step).get(top)
+        by_col = self.halves[1].neighbours(side, step).get(bottom)
+        if by_row:
+            group, ranks = by_row
+            op.reduce(layer[group, bottom].take(ranks[:, rows], 0), 0, out.dtype, out)
+        if by_col:
+            group, ranks = by_col
+            across = op.reduce(layer[top, group][rows].T.take(ranks, 0), 0, out.dtype).T
+            if by_row:
+                op(out, across, out)
             else:
-                op(out, np.ascontiguousarray(across), out=out)
+                out[...] = across
 
     def locate(self, board: Board) -> tuple[Key, int, int]:
         """The block, row and column of a position that follows the starting board."""
@@ -176,24 +196,29 @@ class Layout:
         return (board._x, board._o) if self.players[0] == "X" else (board._o, board._x)
 
     def _block_wins(self, key: Key, side: int) -> tuple[Array, Array] | None:
-        fewest, table = self.wins[side]
+        fewest, tables = self.wins[side]
         if key[0][side] + key[1][side] < fewest:
             return None
-        (top, which), (bottom, columns) = (self.halves[i].owned(key[i], side) for i in (0, 1))
-        return table.take(top, axis=0).take(bottom[columns], axis=1), which
+        top, bottom = self.halves
+        distinct = tables[key[0][side]].take(bottom.owned[side][key[1]], 1)
+        return distinct, top.place[side][key[0]]
 
-    def _wins(self, side: int) -> tuple[int, Array]:
-        """The fewest marks that win, and [set in first half, set in second]: is there a line?"""
-        blocked = self._sides(self.board)[1 - side]
-        needs = {
-            sum(1 << i for i, cell in enumerate(self.free) if line >> cell & 1)
-            for line in self.board._geometry.lines
-            if not line & blocked
-        }
-        table = np.zeros((2,) * self.n, bool)  # one axis for each cell, the last cell first
-        for need in needs:
-            table[tuple(1 if need >> i & 1 else slice(None) for i in reversed(range(self.n)))] = (
-                True
-            )
+    def _wins(self, blocked: int) -> tuple[int, list[Array]]:
+        """The fewest marks that win; and 1 where a set in each half together make a line.
+
+        The table is indexed by the first set's size, its place among those, and the second set.
+        """
+        bit = {cell: 1 << i for i, cell in enumerate(self.free)}
+        lines = (line for line in self.board._geometry.lines if not line & blocked)
+        needs = {sum([bit.get(cell, 0) for cell in members(line)]) for line in lines}
+        top, bottom = (1 << part.cells for part in self.halves)
+        in_bottom, in_top = np.divmod(np.array(list(needs), int)[:, None], top)
+        table = np.zeros((top, bottom), bool)
+        for has_top, has_bottom in zip(
+            np.arange(top) & in_top == in_top,
+            np.arange(bottom) & in_bottom == in_bottom,
+            strict=True,
+        ):
+            table[has_top] |= has_bottom
         fewest = min((need.bit_count() for need in needs), default=self.n + 1)
-        return fewest, np.ascontiguousarray(table.reshape(-1, 1 << self.halves[0].cells).T)
+        return fewest, [table.view(np.uint8).take(sets, 0) for sets in self.halves[0].sets]

@@ -80,20 +80,15 @@ def _count(board: Board) -> tuple[_Layer, ...]:
     if board.outcome is not None:
         return tuple(layers)
     layout = Layout(board)
-    ways = {key: np.ones(shape, np.uint8) for key, shape in layout.shapes(0).items()}
+    ways: dict[Key, Array] = {((0, 0), (0, 0)): np.ones((1, 1), np.uint8)}
     going = 1  # the nodes of the latest layer at which the game goes on
     with progress("Counting", layout.size - 1, "boards") as advance:
         for t in range(1, layout.n + 1):
             # A position is reached in at most as many ways as each side's marks have orders.
             dtype = np.min_scalar_type(factorial(t - t // 2) * factorial(t // 2))
-            before, ways = (
-                ways,
-                {k: np.empty(shape, dtype) for k, shape in layout.shapes(t).items()},
-            )
+            fill, ways = partial(_fill, layout, 1 - t % 2, ways), {}
             nodes, going, positions = going * (layout.n - t + 1), 0, 0
-            for size, reached, unwon in layout.each_strip(
-                t, partial(_fill, layout, t, before, ways)
-            ):
+            for size, reached, unwon in layout.each_strip(t, ways, dtype, fill):
                 positions += reached
                 going += unwon
                 advance(size)
@@ -108,12 +103,12 @@ def _count(board: Board) -> tuple[_Layer, ...]:
 
 
 def _fill(
-    layout: Layout, t: int, before: dict[Key, Array], layer: dict[Key, Array], strip: Strip
+    layout: Layout, side: int, before: dict[Key, Array], strip: Strip
 ) -> tuple[int, int, int]:
     """Count the ways into a strip. Returns its size, positions reached and nodes not yet won."""
-    ways = layer[strip.key][strip.rows]
-    layout.gather(before, strip, 1 - t % 2, -1, np.add, ways)
+    ways = strip.values
+    layout.gather(before, strip, side, -1, np.add)
     reached = int(np.count_nonzero(ways))
     if (won := strip.won()) is not None:
-        ways *= ~won  # nothing follows a win
+        ways *= won ^ 1  # nothing follows a win
     return ways.size, reached, int(ways.sum(dtype=np.uint64))

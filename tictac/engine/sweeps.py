@@ -6,7 +6,6 @@ player's turn combines the values of the moves.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from math import prod
 
 import numpy as np
@@ -35,12 +34,12 @@ GOALS = Measure(
     {Player.X: np.bitwise_or, Player.O: np.bitwise_and},
 )
 
-# The result of best play from X's view; the more cells are left empty, the larger it is.
+# The result of best play: 128 for a draw, more if X wins and less if O does. A quicker win leaves
+# more cells empty, and lies further from 128.
+_SIGN = {Outcome.X_WINS: 1, Outcome.DRAW: 0, Outcome.O_WINS: -1}
 SCORE = Measure(
-    np.int8,
-    lambda outcome, empty, turn: (
-        0 if outcome is Outcome.DRAW else (1 + empty) * (1 if outcome is Outcome.X_WINS else -1)
-    ),
+    np.uint8,
+    lambda outcome, empty, turn: 128 + _SIGN[outcome] * (1 + empty),
     {Player.X: np.maximum, Player.O: np.minimum},
 )
 
@@ -79,25 +78,30 @@ class Table:
         _make_room(self.nbytes + _OVERHEAD)
         with progress("Solving", layout.size, "boards") as advance:
             for t in reversed(range(layout.n + 1)):
-                for key, shape in layout.shapes(t).items():
-                    self.blocks[key] = np.empty(shape, measure.dtype)
-                for done in layout.each_strip(t, partial(self._fill, t)):
+                for done in layout.each_strip(t, self.blocks, measure.dtype, self._filler(t)):
                     advance(done)
 
-    def _fill(self, t: int, strip: Strip) -> int:
+    def _filler(self, t: int) -> Callable[[Strip], int]:
         measure, layout = self.measure, self.layout
         turn, empty = layout.players[t % 2], layout.n - t
-        values = self.blocks[strip.key][strip.rows]
-        if empty:
-            layout.gather(self.blocks, strip, t % 2, +1, measure.combine[turn], values)
-            if measure.settle:
-                measure.settle(values)
-        else:
-            values[...] = measure.ending(Outcome.DRAW, 0, turn)
-        if (won := strip.won()) is not None:
-            # Several times quicker than `values[won] = …`, which branches at every entry.
-            values ^= (values ^ measure.ending(turn.other.wins, empty, turn)) * won
-        return values.size
+        combine, win = (
+            measure.combine[turn],
+            measure.dtype(measure.ending(turn.other.wins, empty, turn)),
+        )
+
+        def fill(strip: Strip) -> int:
+            values = strip.values
+            if empty:
+                layout.gather(self.blocks, strip, t % 2, +1, combine)
+                if measure.settle:
+                    measure.settle(values)
+            else:
+                values[...] = measure.ending(Outcome.DRAW, 0, turn)
+            if (won := strip.won()) is not None:
+                values ^= (values ^ win) * won  # `values[won] = win`, without branching
+            return values.size
+
+        return fill
 
     def at(self, board: Board) -> int:
         key, row, col = self.layout.locate(board)

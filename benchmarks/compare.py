@@ -1,0 +1,136 @@
+"""Time tictac and its peers on the same work, check that they agree, and print the ratios.
+
+Needs Linux, a C compiler and the `bench` extra. docs/performance.md explains the method.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from tictac import Board, Outcome, Player
+from tictac.engine.sweeps import GOALS, Table
+
+HERE = Path(__file__).resolve().parent
+PATIENCE = 60  # seconds before a peer is stopped
+Size = tuple[int, int, int]
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    answer: object
+
+    def __str__(self) -> str:
+        time = f"{self.seconds:.2f} s" if self.seconds >= 1 else f"{1000 * self.seconds:.3g} ms"
+        return f"{time}, {self.megabytes:,.0f} MB"
+
+
+@cache
+def measure(job: str, size: Size, folder: Path) -> Run | None:
+    """The median of five fresh processes, or of one if it takes over 3 s. None if stopped."""
+    command = [sys.executable, str(HERE / "jobs.py"), job, *map(str, size), str(folder)]
+    runs: list[Run] = []
+    while len(runs) < 5 and not (runs and runs[0].seconds > 3):
+        try:
+            runs.append(Run(**json.loads(subprocess.check_output(command, timeout=PATIENCE))))
+        except subprocess.TimeoutExpired:
+            return None
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+
+
+def versus(ours: Run | None, theirs: Run | None) -> str:
+    assert ours
+    if theirs is None:
+        return f"stopped after {PATIENCE} s"
+    if theirs.answer != ours.answer:
+        sys.exit(f"The answers differ: {ours.answer} and {theirs.answer}")
+    ratio = theirs.seconds / ours.seconds
+    return f"{theirs} (**{ratio:,.0f}×**)" if ratio >= 10 else f"{theirs} (**{ratio:.2g}×**)"
+
+
+def agreement(size: Size, folder: Path) -> int:
+    """Compare the peer's table with ours at each unfinished position. Returns their number."""
+    theirs, ours = np.fromfile(folder / "table", np.int8), Table(GOALS, Board(*size))
+    top, bottom = ours.layout.halves
+    compared = 0
+    for (a, b), block in ours.blocks.items():
+        peer = theirs[top.groups[a][:, None] + 3**top.cells * bottom.groups[b]]
+        bits = block >> Outcome.X_WINS.value & 1, block >> (~Outcome.O_WINS).value & 1
+        for_x = (bits[0] + bits[1]).astype(int) - 1
+        value = for_x if ours.layout.players[sum(a + b) % 2] is Player.X else -for_x
+        if (value != peer - 2)[peer > 0].any():
+            sys.exit(f"The tables differ on {size}")
+        compared += int(np.count_nonzero(peer))
+    return compared
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def heading(title: str, *columns: str) -> None:
+    print(f"\n### {title}\n")
+    row(*columns)
+    row(*["---"] * len(columns))
+
+
+def name(size: Size) -> str:
+    return "{}×{}, k={}".format(*size)
+
+
+def report(folder: Path) -> None:
+    heading("Every position", "Board", "tictac", "Peer", "Its time", "Values compared")
+    for size, job, peer in [
+        ((3, 3, 3), "minimax_solver", "OpenSpiel"),
+        ((3, 4, 3), "minimax_solver", "OpenSpiel"),
+        ((3, 3, 3), "plain_c", "C"),
+        ((3, 4, 3), "plain_c", "C"),
+        ((4, 4, 4), "plain_c", "C"),
+    ]:
+        ours, theirs = measure("solve", size, folder), measure(job, size, folder)
+        compared = agreement(size, folder) if theirs else 0
+        row(name(size), ours, peer, versus(ours, theirs), f"{compared:,}")
+
+    heading("The root alone", "Board", "tictac", "OpenSpiel", "easyAI")
+    for size in (3, 3, 3), (3, 4, 3), (3, 4, 4), (3, 5, 3), (4, 4, 3), (4, 4, 4), (4, 4, 2):
+        ours = measure("solve", size, folder)
+        peers = (versus(ours, measure(job, size, folder)) for job in ("alpha_beta", "easy_ai"))
+        row(name(size), ours, *peers)
+
+    heading("Counting, and the second core", "Board", "solve", "on one core", "census")
+    for size in (4, 4, 4), (3, 6, 3), (4, 5, 4):
+        ours, counted = measure("solve", size, folder), measure("census", size, folder)
+        assert ours and counted
+        threaded = size != (4, 4, 4)  # below 17 cells, threads cost more than they save
+        alone = versus(ours, measure("solve_one_core", size, folder)) if threaded else "the same"
+        row(name(size), ours, alone, f"{counted} (**{counted.seconds / ours.seconds:.2g}×**)")
+
+    heading("Other work", "Work", "Time")
+    for job, size, words in [
+        ("first_verdict", (3, 3, 3), "`import tictac` and the verdict"),
+        ("question", (4, 4, 4), "`grades` of a solved position"),
+        ("all_games", (3, 3, 3), "`games`, all of them"),
+        ("export", (3, 3, 3), "`export_tree`, the whole tree"),
+        ("drawing", (3, 3, 3), "`draw_tree` to depth 3 (586 boards), saved as PNG"),
+        ("clicks", (4, 4, 4), "a click in `explore` or `play`, in the kernel"),
+    ]:
+        run = measure(job, size, folder)
+        row(f"{words}; {name(size)}", run.answer if run and job == "clicks" else run)
+
+
+if __name__ == "__main__":
+    if not (find_spec("pyspiel") and find_spec("easyAI")):
+        sys.exit('The peers are missing. Install them with: pip install -e ".[bench]"')
+    os.environ["TQDM_DISABLE"] = "1"
+    with tempfile.TemporaryDirectory() as scratch:
+        source, library = str(HERE / "baseline.c"), f"{scratch}/baseline.so"
+        subprocess.check_call(["cc", "-O3", "-shared", "-fPIC", source, "-o", library])
+        report(Path(scratch))
