@@ -58,12 +58,12 @@ def game_tree(
     goal = Outcome.X_WINS if goal is None else goal
     steps = _steps(as_strategy(follow) if follow is not None else None, as_player(side or player))
 
+    value = _value(board, player, goal, budget)
     if merge:
         symmetric = follow is None and isinstance(goal, Outcome)
         layers = _classes(board, last, steps, symmetric, allowance)
     else:
         _count_nodes(board, last, steps, allowance)
-    value = _value(board, player, goal, budget)
     graph: nx.DiGraph[Node] = nx.DiGraph(claim=claim(player, goal))
 
     def add(node: Node, position: Board) -> None:
@@ -114,8 +114,8 @@ def export_tree(
     """Stream the whole tree below `board` to a file as nested JSON. Returns the number of nodes."""
     board, player, goal = as_board(board), as_player(player), as_outcomes(goal)
     steps, allowance = _steps(None, player), limits.Budget(budget, "nodes")
-    _count_nodes(board, len(board.moves), steps, allowance)
     value = _value(board, player, goal, budget)
+    _count_nodes(board, len(board.moves), steps, allowance)
     about = {"format": FORMAT, "k": board.k, "first": board.first, "player": player}
 
     @cache

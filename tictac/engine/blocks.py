@@ -177,7 +177,7 @@ class Layout:
             group, ranks = by_col
             across = op.reduce(layer[top, group][rows].T.take(ranks, 0), 0, out.dtype).T
             if by_row:
-                op(out, across, out)
+                op(out, across, out=out)
             else:
                 out[...] = across
 
