@@ -61,7 +61,9 @@ def main() -> int:
     except KeyboardInterrupt:
         sys.exit("Interrupted. Run this again to finish the set-up.")
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the job to answer
-    return subprocess.call([str(PYTHON), "-m", *JOBS[job], *extra], cwd=ROOT)
+    path = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", "")])  # for Lab's terminal
+    command = [str(PYTHON), "-m", *JOBS[job], *extra]
+    return subprocess.call(command, cwd=ROOT, env=os.environ | {"PATH": path})
 
 
 if __name__ == "__main__":

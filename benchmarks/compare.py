@@ -120,7 +120,7 @@ def report(folder: Path) -> None:
         ("all_games", (3, 3, 3), "`games`, all of them"),
         ("export", (3, 3, 3), "`export_tree`, the whole tree"),
         ("drawing", (3, 3, 3), "`draw_tree` to depth 3 (586 boards), saved as PNG"),
-        ("clicks", (4, 4, 4), "a click in `explore` or `play`, in the kernel"),
+        ("clicks", (4, 4, 4), "a click in `explore` or `play`, without the browser"),
     ]:
         run = measure(job, size, folder)
         row(f"{words}; {name(size)}", run.answer if run and job == "clicks" else run)
