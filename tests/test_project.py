@@ -38,7 +38,7 @@ def test_imports_run_one_way_and_the_checker_never_meets_the_engine():
 
 
 def test_the_verdict_loads_no_heavy_library():
-    code = "import sys, tictac as t; t.can_force(t.Board(), 'O', t.Outcome.X_WINS); print(*sys.modules)"
+    code = "import sys, tictac as t; t.grades(t.Board()); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "numpy" in loaded and not {"pandas", "matplotlib", "networkx", "ipywidgets"} & set(
         loaded

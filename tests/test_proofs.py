@@ -79,7 +79,7 @@ def altered(tmp_path, change):
         (lambda r: r.update(player="X"), "no move for"),
         (lambda r: r.update(k=2), "end at"),
         (lambda r: r.update(format=2), "format 2"),
-        (lambda r: r.update(format=True), "format True"),
+        (lambda r: r.update(format=True), '"format"'),
         (lambda r: r.pop("format"), "not a proof file"),
         (lambda r: r.pop("moves"), '"moves"'),
     ],

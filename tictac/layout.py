@@ -7,6 +7,8 @@ only. Text that has none is read by position, and is refused unless just one rea
 import re
 from collections.abc import Callable
 from itertools import groupby
+from math import isqrt
+from typing import Any
 
 from tictac.errors import BoardError
 
@@ -18,8 +20,8 @@ IsSymbol = Callable[[str], bool]  # is this word one cell, by the user's mapping
 _WRITE_DOTS = 'write "." for each empty cell and "/" between rows'
 
 
-def split_text(text: str, mapped: IsSymbol) -> Rows | list[str]:
-    """The cells of a text: in rows or, if it is one run, in a flat list."""
+def split_text(text: str, mapped: IsSymbol) -> Rows:
+    """The cells of a text, in rows."""
     lines = re.sub("[\"']", "", text).upper().splitlines()
     filled = [line for line in lines if line.strip()]
     titles = 0
@@ -58,6 +60,16 @@ def split_rows(rows: list[str], mapped: IsSymbol) -> Rows:
         rows[0] = rows[0].lstrip().rjust(width) if len(rows[0]) > width else rows[0]
         rows[-1] = rows[-1].rstrip().ljust(width)
     return [list(row) for row in rows]
+
+
+def square(cells: list[Any]) -> list[list[Any]]:
+    """One run of cells, as rows."""
+    if cells and len(cells) not in SQUARE_RUNS:
+        raise BoardError(
+            f"a run of {len(cells)} cells is ambiguous; give 9 or 16, or split it into rows"
+        )
+    side = isqrt(len(cells))
+    return [cells[row * side : (row + 1) * side] for row in range(side)]
 
 
 def _ragged(rows: Rows) -> bool:
@@ -99,20 +111,20 @@ def _separator(lines: list[str]) -> str | None:
     return "\t" if any("\t" in line for line in lines) and not indented_only else None
 
 
-def _split_line(line: str, mapped: IsSymbol) -> Rows | list[str]:
+def _split_line(line: str, mapped: IsSymbol) -> Rows:
     separator = next((s for s in "/;|,\t" if s in line.strip() or line.count(s) >= 8), None)
     if separator is None:
         cells = _symbols(line, mapped)
         by_position = len(cells) not in SQUARE_RUNS and len(line) in SQUARE_RUNS
-        if by_position and _has_empty_symbol([line], mapped) and cells == line.split():
-            return cells  # a few spaced cells that happen to take nine characters
-        return list(line) if by_position else cells
+        # A few spaced cells may happen to take nine characters.
+        spaced = _has_empty_symbol([line], mapped) and cells == line.split()
+        return square(list(line) if by_position and not spaced else cells)
     pieces = line.split(separator)
     if separator != "/" and len(pieces) >= min(SQUARE_RUNS):
         if len(pieces) not in SQUARE_RUNS and not pieces[-1].strip():
             framed = separator == "|" and not pieces[0].strip() and len(pieces) - 2 in SQUARE_RUNS
-            return pieces[framed:-1]
-        return pieces
+            pieces = pieces[framed:-1]
+        return square(pieces)
     if separator == "|" and not pieces[0] and not pieces[-1]:
         pieces = pieces[1:-1]
     elif pieces[-1] == "" and len(pieces) - 1 in (1, len(pieces[0])):
@@ -294,8 +306,9 @@ def _by_position(rows: list[str], width: int) -> list[str]:
     full = ["".join(row.split()) for row in rows if row.strip()]
     if all(len(row) == len(full) for row in full) and len(full) > 2:
         return full
+    stripped = not any(row.endswith(" ") for row in rows)
     shows_spaces = any(not row or " " in row for row in rows)
-    if side > 2 and shows_spaces and (width == side or (width < side and 0 in used)):
+    if side > 2 and shows_spaces and (width == side or (width < side and 0 in used and stripped)):
         return [row.ljust(side) for row in rows]
     readings = {
         tuple(row.ljust(cols.stop)[cols.start : cols.stop : step] for row in rows)

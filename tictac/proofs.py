@@ -12,7 +12,16 @@ from tictac.rules import Board, Goal, as_test
 from tictac.words import claim, describe
 
 FORMAT = 1
-_FIELDS = dict(board=str, k=int, first=str, player=str, goal=list, holds=bool, moves=dict)  # noqa: C408
+_FIELDS = {
+    "format": int,
+    "board": str,
+    "k": int,
+    "first": str,
+    "player": str,
+    "goal": list,
+    "holds": bool,
+    "moves": dict,
+}
 
 
 def check(proof: "Proof") -> Audit:
@@ -130,7 +139,7 @@ def _record(text: str) -> dict[str, Any]:
         raise ProofError(f"the file is cut off or is not JSON ({error}); {again}") from None
     if not isinstance(record, dict) or "format" not in record:
         raise ProofError('this is not a proof file: it has no "format"; make one with Proof.save')
-    if type(record["format"]) is not int or record["format"] != FORMAT:
+    if type(record["format"]) is int and record["format"] != FORMAT:
         raise ProofError(
             f"unknown proof format {quote(record['format'])}: this tictac reads format {FORMAT}; "
             "upgrade tictac"

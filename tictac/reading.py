@@ -11,13 +11,12 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Mapping
-from math import isqrt
 from numbers import Real
 from typing import Any
 
 from tictac import files, limits
 from tictac.errors import BoardError, LimitError, quote
-from tictac.layout import EMPTY, SQUARE_RUNS, split_rows, split_text
+from tictac.layout import EMPTY, SQUARE_RUNS, split_rows, split_text, square
 
 _PLAIN = {
     "X": "✕✖✗✘×❌❎╳",
@@ -70,6 +69,7 @@ def _from_text(source: str | bytes, meanings: Mapping[Token, str]) -> object:
     if len(source) > limits.BOARD_BYTES:
         raise _too_long()
     text = _plain(files.decode(source, BoardError) if isinstance(source, bytes) else source)
+    text = re.sub(r"(?m)^[ \t]*```.*", "", text)  # a Markdown fence
     if start := re.search(r"^[ \t]*[\[(]", text, re.MULTILINE):
         above = text[: start.start()].splitlines()
         if all(re.search("[A-Za-z]{3}", line) or not line.strip() for line in above):
@@ -128,14 +128,7 @@ def _grid(source: object, meanings: Mapping[Token, str]) -> list[list[Any]]:
         if None in rows:
             raise BoardError("ragged rows: some items are rows and some are cells; nest them all")
         return [row for row in rows if row is not None]
-    if not items:
-        return []
-    if len(items) not in SQUARE_RUNS:
-        raise BoardError(
-            f"a run of {len(items)} cells is ambiguous; give 9 or 16, or split it into rows"
-        )
-    side = isqrt(len(items))
-    return [items[start : start + side] for start in range(0, len(items), side)]
+    return square(items)
 
 
 def _is_cell(text: str, count: int, meanings: Mapping[Token, str]) -> bool:
