@@ -48,6 +48,11 @@ def test_a_predicate_is_a_goal():
     assert propagate(Board(), "O", lambda board: board.outcome == X) == propagate(Board(), "O", X)
 
 
+def test_a_goal_that_mistakes_the_board_for_its_outcome_is_refused():
+    with pytest.raises(TictacError, match="outcome"):
+        can_force(Board().after("a1"), "O", lambda ending: ending == X)
+
+
 def test_the_budget_refuses_and_can_be_raised():
     assert len(positions(Board(), budget=5478)) == 5478
     assert len(positions(Board(3, 4, 4))) == 142_231

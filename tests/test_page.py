@@ -49,7 +49,7 @@ def test_playing_in_a_browser(browser, tmp_path, width, height, framed):
     )
     faults = []
     tab.on("console", lambda message: faults.append(message.text))
-    tab.on("pageerror", faults.append)
+    tab.on("pageerror", lambda error: faults.append(error))
     tab.goto((tmp_path / ("post.html" if framed else "play.html")).as_uri())
     page = tab.frames[-1]
     empty = page.locator("#board button[aria-disabled=false]")

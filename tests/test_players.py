@@ -135,7 +135,7 @@ def test_what_a_strategy_may_return():
 
 
 @pytest.mark.parametrize(
-    "answer", [None, [], "", "b2", "z9", 4, [0, 2], ["a1", None], cycle(["b2"])]
+    "answer", [None, [], "", "b2", "z9", 4, [0, 2], ["a1", None], {"a1": 1}, cycle(["b2"])]
 )
 def test_a_bad_answer_names_the_position(answer):
     with pytest.raises(StrategyError, match=r"\.\.\./\.X\./\.\.\."):

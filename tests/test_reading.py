@@ -1,3 +1,4 @@
+import io
 import json
 from itertools import product
 
@@ -116,6 +117,17 @@ WRITERS = {
     "indented": lambda b: "\n\n" + text(b, left="    ") + "\n   \n",
     "indented by tabs": lambda b: text(b, left="\t"),
     "indented spaces": lambda b: "\n" + text(b, " ", left="    ") + "\n    ",
+    "underlined": lambda b: "\n".join(
+        [*text(b, "_", "|").split("\n")[:2], text(b, " ", "|").split("\n")[2]]
+    ),
+    "markdown, blank heading": lambda b: (
+        "| | | |\n|---|---|---|\n" + text(b, " ", " | ", "\n", "| ", " |")
+    ),
+    "markdown, no heading": lambda b: text(b, " ", " | ", "\n", "| ", " |").replace(
+        "\n", "\n|---|---|---|\n", 1
+    ),
+    "array printed": lambda b: str(np.array(rows(b, " "))),
+    "frame with names": lambda b: pd.DataFrame(rows(b), columns=list("abc")),
     "fenced": lambda b: f"```text\n{text(b)}\n```",
     "double spaced": lambda b: text(b, row="\n\n"),
     "titled": lambda b: "Game 3, X to move\n\n" + text(b, "", ","),
@@ -256,6 +268,9 @@ def test_exactly_the_positions_of_three_by_four_are_accepted():
         ("X,,O\n,X,\n,,\n,,", "ambiguous"),
         ("X\n O", "ambiguous"),
         ("XO......", "ambiguous"),
+        ("XO.\n...\n...\n\nXO.\n.X.\n...", "one board"),
+        (pd.read_csv(io.StringIO("X,O,.\n.,X,.\n.,.,.")), "header=None"),
+        (pd.read_csv(io.StringIO("X,,\n,O,\n,,")), "header=None"),
         ("X O\n X \nO  \n   ", "ambiguous"),
         ("x,x,x,o,o,b,b,b,b,won", "10 cells"),
         ("X | O | .", "ambiguous"),

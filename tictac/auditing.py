@@ -12,7 +12,7 @@ from tictac.outcomes import Outcome, Player, Tally, as_player
 from tictac.playing import Game, Strategy, as_strategy, choices
 from tictac.progress import progress
 from tictac.rules import Board, Goal, as_board, as_test
-from tictac.words import RESULTS, describe
+from tictac.words import describe
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,8 +39,8 @@ class Audit:
             return f"Holds: all {sum(self.games.values()):,} games end in {describe(self.goal)}."
         outcome = self.counterexample.boards[-1].outcome
         assert outcome is not None
-        moves = " ".join(self.counterexample) or "no moves"
-        return f"Fails: after {moves} ({RESULTS[outcome]}), it is not {describe(self.goal)}."
+        moves = " ".join(self.counterexample) or "of no moves"
+        return f"Fails: the game {moves} ends in {describe(outcome)}, not {describe(self.goal)}."
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]] | None:
         return None if self.counterexample is None else self.counterexample._repr_png_(repr(self))

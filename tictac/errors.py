@@ -2,6 +2,9 @@
 
 import reprlib
 
+_short = reprlib.Repr()
+_short.maxstring = _short.maxother = 70
+
 
 class TictacError(ValueError):
     """Base of every refusal."""
@@ -32,6 +35,6 @@ def quote(value: object) -> str:
     if isinstance(value, int) and value.bit_length() > 128:
         return "a huge number"
     try:
-        return " ".join(reprlib.repr(value).splitlines())
+        return " ".join(_short.repr(value).splitlines())
     except ValueError:  # a huge number inside a container
         return f"a {type(value).__name__}"

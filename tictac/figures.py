@@ -102,6 +102,7 @@ def _shaded(board: Board, caption: str, values: Mapping[str, Any]) -> Panel:
             fills[cell] = tint(colour, 0.08 + 0.42 * (numbers[cell] - least) / (most - least or 1))
         else:
             notes[cell] = str(value)
+    caption = {column: label for column, label, *_ in _OUTCOMES}.get(caption, caption)
     return Panel(board, caption, notes=notes, fills=fills)
 
 

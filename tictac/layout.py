@@ -33,6 +33,16 @@ def split_text(text: str, mapped: IsSymbol) -> Rows:
     twins = [x for x in lines if len(x) == len(line) or x.count("\t") == tabs > 1]
     if len(filled) == 1 and (len(twins) <= 1 or "/" in line):
         return _split_line(line, mapped)
+    rows = _split_lines(lines, mapped)
+    paragraphs = [
+        len(list(run)) for written, run in groupby(map(str.strip, lines), bool) if written
+    ]
+    if sum(size > 1 for size in paragraphs) > 1 and not _is_square(rows):
+        raise BoardError("a blank line makes it ambiguous whether this is one board; give just one")
+    return rows
+
+
+def _split_lines(lines: list[str], mapped: IsSymbol) -> Rows:
     lines, heads, labelled = _without_coordinates(lines, mapped)
     if separator := _separator(lines):
         return _split_table(lines, separator, len(heads), labelled, mapped)
@@ -53,7 +63,7 @@ def split_rows(rows: list[str], mapped: IsSymbol) -> Rows:
     if _has_empty_symbol(rows, mapped):
         return [list(row) for row in rows] if even and _ragged(squeezed) else squeezed
     spaced = squeezed == [row.split() for row in rows]
-    if all(len(row) == len(rows) for row in squeezed) and len(rows) > 2 and (spaced or not even):
+    if _is_square(squeezed) and (spaced or not even):
         return squeezed
     if len(rows) > 2 and " " in "".join(rows[:-1]).lstrip() + rows[0][-len(rows[1]) :]:
         width = len(rows[1])  # the text as a whole may have been indented, or stripped at its end
@@ -74,6 +84,10 @@ def square(cells: list[Any]) -> list[list[Any]]:
 
 def _ragged(rows: Rows) -> bool:
     return len(set(map(len, rows))) > 1
+
+
+def _is_square(rows: Rows) -> bool:
+    return len(rows) > 2 and all(len(row) == len(rows) for row in rows)
 
 
 def _symbols(row: str, mapped: IsSymbol) -> list[str]:
@@ -196,7 +210,7 @@ def _split_table(
     if not rows:
         return []
     if _has_empty_symbol([" ".join(row) for row in rows], mapped):
-        rows = _trimmed(rows)
+        rows = _trimmed(rows, drawn=separator == "|")
     else:
         if separator == "|" and _framed(lines, rules, cols or len(rows) * labelled):
             if len(rows[0]) == 3 and len(lines[0].split("|")[1]) > 3:  # no bars between the cells
@@ -224,12 +238,14 @@ def _blank(rows: Rows, col: int) -> bool:
     return all(len(row) > 1 and not row[col] for row in rows)
 
 
-def _trimmed(rows: Rows) -> Rows:
-    """Without blank outer columns and blank rows, unless blanks are cells as well."""
-    while _blank(rows, 0) or _blank(rows, -1):
-        rows = [row[1:] for row in rows] if _blank(rows, 0) else [row[:-1] for row in rows]
-    filled = [row for row in rows if any(row)]
-    return filled if all(map(all, filled)) else rows
+def _trimmed(rows: Rows, drawn: bool) -> Rows:
+    """Without the blank columns and, unless drawn, the blank rows that are only margin."""
+    inner = rows
+    while _blank(inner, 0) or _blank(inner, -1):
+        inner = [row[1:] for row in inner] if _blank(inner, 0) else [row[:-1] for row in inner]
+    filled = [row for row in inner if any(row)]
+    inner = filled if not drawn and all(map(all, filled)) else inner
+    return rows if _is_square(rows) and not _is_square(inner) else inner
 
 
 def _framed(lines: list[str], rules: list[str], cols: int) -> bool:
@@ -269,7 +285,13 @@ def _one_line_a_row(lines: list[str]) -> list[str]:
         parted += [line.replace("_", " "), "="] if underlined else [line]
     bands = [list(band) for is_rule, band in groupby(parted, _is_divider) if not is_rule]
     marked = [[line for line in band if line.strip("| \t")] for band in bands]
-    if len(bands) > 1 and all(len(band) <= 1 for band in marked):
+    if len(bands) == 2 and len(bands[0]) == 1 < len(bands[1]) and not marked[0]:
+        # A Markdown table's first line, when blank, is either a heading or the top row.
+        cols = bands[0][0].strip().count("|") - 1
+        if cols - len(bands[1]) not in (0, 1):
+            raise BoardError(f"it is ambiguous whether the blank heading is a row; {_WRITE_DOTS}")
+        bands = bands[cols == len(bands[1]) :]
+    elif len(bands) > 1 and min(map(len, bands)) > 1 and max(map(len, marked)) <= 1:
         return [(found or band)[0] for found, band in zip(marked, bands, strict=True)]
     return [line for band in bands for line in band]
 
@@ -328,6 +350,5 @@ def _by_position(rows: list[str], width: int) -> list[str]:
     ):
         return rows
     raise BoardError(
-        "ragged rows, or spaces that leave the size ambiguous "
-        f"(trailing ones may have been stripped); {_WRITE_DOTS}"
+        f"the size is ambiguous: rows are ragged, or blanks may have been lost or added; {_WRITE_DOTS}"
     )

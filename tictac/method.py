@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from tictac import limits
+from tictac.limits import POSITIONS, Budget
 from tictac.outcomes import Player, as_player
 from tictac.progress import progress
 from tictac.rules import Board, Goal, as_board, as_test
 
 
 def propagate(
-    board: Board, player: Player | str, goal: Goal, *, budget: int = limits.POSITIONS
+    board: Board, player: Player | str, goal: Goal, *, budget: int = POSITIONS
 ) -> dict[Board, bool]:
-    """For every position from `board` on: can `player` force an ending that meets `goal`?"""
+    """For every position from `board` on: can `player` force `goal`?"""
     player, meets_goal = as_player(player), as_test(goal)
     mark: dict[Board, bool] = {}
-    for position in latest_first(board, budget):  # so children come before their parents
+    for position in latest_first(board, budget):  # children before parents
         below = (mark[position.after(move)] for move in position.moves)
         if position.outcome is not None:
             mark[position] = meets_goal(position)  # an ending: just look
@@ -25,9 +25,9 @@ def propagate(
     return mark
 
 
-def positions(board: Board, *, budget: int = limits.POSITIONS) -> list[Board]:
+def positions(board: Board, *, budget: int = POSITIONS) -> list[Board]:
     """Every position reachable from `board`, once each: `board` first, then move by move."""
-    allowance = limits.Budget(budget)
+    allowance = Budget(budget)
     allowance.spend()
     found, seen = [as_board(board)], {board}
     with progress("Listing", None, "positions") as advance:

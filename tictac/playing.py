@@ -1,6 +1,6 @@
 """What a strategy is, and one game between two of them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import accumulate, islice
 from random import Random
 from typing import Any
@@ -53,7 +53,9 @@ def choices(strategy: Strategy, board: Board) -> list[str]:
     """The cells that a strategy holds best on an unfinished board: legal, distinct, in order."""
     try:
         answer = strategy(board)
-        single = isinstance(answer, str) or (isinstance(answer, tuple) and is_pair(answer))
+        single = isinstance(answer, str | Mapping) or (
+            isinstance(answer, tuple) and is_pair(answer)
+        )
         # The slice ends an endless generator, and no honest answer comes near it.
         cells = [answer] if single or not isinstance(answer, Iterable) else [*islice(answer, 10**5)]
     except Exception as error:

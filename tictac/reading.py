@@ -29,6 +29,7 @@ _PLAIN = {
     "": "\ufeff\ufe0e\ufe0f\u200b\u20e3",  # byte-order mark, emoji modifiers, zero-width space
 }
 _TO_PLAIN = {ord(fancy): plain for plain, all_fancy in _PLAIN.items() for fancy in all_fancy}
+_CELL_AS_LABEL = re.compile(r"(?i)([xob._ -]|-?\d)(\.\d+)?|Unnamed: \d+")  # as pandas renames them
 _ASK_FOR_MAPPING = (
     'say what each number means, as in mapping={1: "X", -1: "O", 0: "."} or --mapping 1=X,-1=O,0=.'
 )
@@ -78,8 +79,9 @@ def _from_text(source: str | bytes, meanings: Mapping[Token, str]) -> object:
 
 
 def _literal(text: str) -> object:
-    """A list written as JSON or Python, or printed one row to a line."""
+    """A list written as JSON or Python, or printed one row to a line, as NumPy does."""
     python = re.sub(r"\bnan\b", "None", re.sub(r"\]\s*\n\s*\[", "], [", text))
+    python = re.sub(r"'[^']*'( +(?='))?", lambda item: item[0] + "," * bool(item[1]), python)
     for load, written in (json.loads, text), (ast.literal_eval, python):
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -120,6 +122,9 @@ def _grid(source: object, meanings: Mapping[Token, str]) -> list[list[Any]]:
         raise BoardError(
             f"cannot read a board from {quote(source)}; give text, lists, an array or a DataFrame"
         )
+    labels = [str(label) for label in getattr(source, "columns", ())]
+    if all(map(_CELL_AS_LABEL.fullmatch, labels)) and not all(map(str.isdigit, labels)):
+        raise BoardError("the column names look like the top row; read the file with header=None")
     texts = [_plain(item) for item in items if isinstance(item, str)]
     if len(texts) == len(items) and not all(_is_cell(text, len(items), meanings) for text in texts):
         return _grid(split_rows(texts, lambda word: _key(word) in meanings), meanings)

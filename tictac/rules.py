@@ -20,6 +20,8 @@ class Board:
     __slots__ = ("_first", "_geometry", "_o", "_outcome", "_to_move", "_x")
 
     def __init__(self, rows: int = 3, cols: int = 3, k: int = 3, first: Player | str = "X") -> None:
+        if isinstance(rows, str | list):
+            raise BoardError(f"rows must be a number; to read {quote(rows)}, use Board.parse")
         sizes = {"rows": rows, "cols": cols, "k": k}
         rows, cols, k = (limits.whole(size, name, 1, BoardError) for name, size in sizes.items())
         if max(rows, cols, k) > limits.SIDE:
@@ -136,6 +138,8 @@ class Board:
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):
+            if isinstance(other, Outcome):  # in a goal, a quiet False would be a wrong verdict
+                raise TictacError("a board is not an outcome; compare its .outcome instead")
             return NotImplemented
         return self._x == other._x and self._o == other._o and self._same_game(other)
 

@@ -64,9 +64,9 @@ def weights(board: Board, own: int = 3, other: int = 2) -> dict[str, int]:
 def contrary(board: Board) -> list[str]:
     """A rule for O on 3×3 that never wins, and misses no forced loss.
 
-    Unless you must, do not complete a line or, next, play opposite an opponent's mark. Play the
-    lightest cell left, where every mark doubles a line's weight, whoever's it is. On a tie, touch
-    the fewest of your own marks.
+    Avoid completing a line above all, and then avoid playing opposite an X.
+    Take the lightest cell left, where each X or O doubles a line's weight.
+    On a tie, take the cell that touches the fewest O's.
     """
     weight, me = weights(board, own=2, other=2), board.to_move
     cells = _best(board.moves, lambda cell: board.after(cell).outcome is not me.wins)

@@ -117,6 +117,7 @@ class Batch:
         centre = {
             c: (left + i % cols + 0.5, top + i // cols + 0.5) for i, c in enumerate(board.cells)
         }
+        longest = max(map(len, "\n".join(panel.notes.values()).splitlines()), default=1)
         fills = {**panel.fills, **({panel.last: look.LATEST} if panel.last else {})}
         for (cell, (x, y)), mark in zip(centre.items(), str(board).replace("/", ""), strict=True):
             if cell in fills:
@@ -127,7 +128,7 @@ class Batch:
             elif mark == "O":
                 self.add(Path.circle((x, y), 0.28), 5, ink=look.O, width=0.12)
             elif note := panel.notes.get(cell):
-                self.text(x, y, note, min(0.5, 1.3 / max(map(len, note.splitlines()))))
+                self.text(x, y, note, min(0.5, 1.3 / longest))
         for cells in board.completed:
             (x0, y0), (x1, y1) = centre[cells[0]], centre[cells[-1]]
             dx, dy = (0.35 * ((b > a) - (b < a)) for a, b in ((x0, x1), (y0, y1)))
