@@ -7,7 +7,7 @@ from tictac import limits
 from tictac.errors import BoardError, LimitError, MoveError, TictacError, quote
 from tictac.geometry import Cell, geometry, members
 from tictac.outcomes import Outcome, Player, as_player
-from tictac.reading import read_rows
+from tictac.reading.values import read_rows
 
 
 class Board:

@@ -1,6 +1,6 @@
 """From whatever holds a board to its rows, each a string of X, O and dots.
 
-Containers and symbols are dealt with here, and the layout of text in `layout`. Whether play can
+Containers and symbols are dealt with here, and the layout of text in `text`. Whether play can
 reach the position is for the rules to say.
 """
 
@@ -16,7 +16,8 @@ from typing import Any
 
 from tictac import files, limits
 from tictac.errors import BoardError, LimitError, quote
-from tictac.layout import EMPTY, SQUARE_RUNS, split_rows, split_text, square
+from tictac.reading.plain import EMPTY, SQUARE_RUNS, square
+from tictac.reading.text import split_rows, split_text
 
 _PLAIN = {
     "X": "✕✖✗✘×❌❎╳",
