@@ -19,7 +19,7 @@ from tictac.errors import LimitError, TictacError, quote
 Corners = dict[Hashable, tuple[float, float]]  # the top left of each board
 TEXT = 0.85  # the size of labels, in cells
 MARGIN = 5.8  # for the levels' labels
-KEY_PITCH = 13.6
+KEY_PITCH = 12.6
 
 
 @styled()

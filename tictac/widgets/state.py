@@ -143,7 +143,7 @@ class Match:
         """Do the slow solving now, so that clicks are quick."""
         if self.solvable:
             self.hint(self.start)
-        if self.opponent is loser and len(self.start.moves) <= limits.ODDS_CELLS:
+        if self.to_lose and len(self.start.moves) <= limits.ODDS_CELLS:
             for player in Player:
                 value(ODDS_OF_LOSING[player], self.start)
 
