@@ -69,10 +69,10 @@ def contrary(board: Board) -> list[str]:
     On a tie, take the cell that touches the fewest O's.
     """
     weight, me = weights(board, own=2, other=2), board.to_move
-    cells = _best(board.moves, lambda cell: board.after(cell).outcome is not me.wins)
-    cells = _best(cells, lambda cell: board[_opposite(board, cell)] is not me.other)
-    cells = _best(cells, lambda cell: -weight[cell])
-    return _best(cells, lambda cell: -_touching(board, cell).count(me))
+    cells = _best(board.moves, lambda c: board.after(c).outcome != me.wins)
+    cells = _best(cells, lambda c: board[_opposite(board, c)] != me.other)
+    cells = _best(cells, lambda c: -weight[c])
+    return _best(cells, lambda c: -_touching(board, c).count(me))
 
 
 def mirror(board: Board) -> list[str]:
