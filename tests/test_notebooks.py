@@ -1,3 +1,4 @@
+import os
 import re
 
 import nbformat
@@ -51,6 +52,16 @@ def test_a_failing_notebook_is_reported_with_its_cell_and_kept(source, capsys):
         "01-bad.ipynb: cell 2 failed with AssertionError.*2 == 5", capsys.readouterr().err, re.S
     )
     assert path.read_bytes() == before
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+def test_an_interrupt_stops_the_run_and_keeps_the_notebook(source):
+    write(
+        path := source / "01-slow.ipynb",
+        f"import os, time\nos.kill({os.getpid()}, 2)\ntime.sleep(60)",
+    )
+    before = path.read_bytes()
+    assert main(["reproduce"]) == 130 and path.read_bytes() == before
 
 
 def test_a_second_run_changes_no_byte(source):

@@ -1,10 +1,13 @@
 """Running the notebooks, each in a fresh kernel, and storing outputs that never vary."""
 
+import asyncio
 import hashlib
 import os
 import re
+import signal
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +66,19 @@ def run(path: Path, folder: Path) -> Any:
         raise NotebookError(
             f"{path.name} is not a notebook; restore it from a fresh copy"
         ) from None
-    started = []
+    started: list[int] = []
+    interrupted: list[bool] = []
+
+    def before_cell(cell: Any, cell_index: int) -> None:
+        started.append(cell_index)
+        task = asyncio.current_task()
+        assert task
+        # nbclient's own answer to Ctrl-C shuts the kernel down twice, and ends in a traceback.
+        with suppress(NotImplementedError, RuntimeError):  # on Windows, or off the main thread
+            task.get_loop().add_signal_handler(
+                signal.SIGINT, lambda: interrupted.append(task.cancel())
+            )
+
     # With no folders to search, the only kernel is this Python's, whatever the user has installed.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(
@@ -73,7 +88,8 @@ def run(path: Path, folder: Path) -> Any:
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
-        on_cell_execute=lambda cell, cell_index: started.append(cell_index),
+        on_cell_execute=before_cell,
+        shutdown_kernel="immediate",
     )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         if os.name == "posix" and len(profile) < 80:  # a socket's path must be short
@@ -81,7 +97,9 @@ def run(path: Path, folder: Path) -> Any:
         env = os.environ | {"IPYTHONDIR": profile, "TQDM_DISABLE": "1"}
         try:
             client.execute(cwd=str(folder), env=env, cleanup_kc=True)
-        except (CellExecutionError, DeadKernelError) as error:
+        except (CellExecutionError, DeadKernelError, asyncio.CancelledError) as error:
+            if interrupted:
+                raise KeyboardInterrupt from None
             cause = (
                 f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else error
             )
