@@ -18,6 +18,10 @@ class Outcome(Flag):
         return " | ".join(f"Outcome.{one.name}" for one in self) or "Outcome(0)"
 
 
+# The goals worth asking about: each outcome, then each pair.
+PLAIN_GOALS = (*Outcome, *(~one for one in reversed(Outcome)))
+
+
 class Player(StrEnum):
     """X or O. Wherever a player is asked for, its letter will do."""
 

@@ -22,6 +22,7 @@ from tictac.errors import TictacError
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _LARGEST = 10**9
+_UNREADABLE = (ValueError, AttributeError, TypeError, nbformat.ValidationError)
 
 
 class NotebookError(TictacError):
@@ -62,7 +63,7 @@ def run(path: Path, folder: Path) -> Any:
     """The notebook at `path`, run in `folder`, with outputs fit to store. Writes nothing."""
     try:
         notebook = nbformat.reads(files.read(path, _LARGEST).decode(), as_version=4)
-    except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
+    except _UNREADABLE:
         raise NotebookError(
             f"{path.name} is not a notebook; restore it from a fresh copy"
         ) from None
@@ -131,5 +132,5 @@ def _edited(contents: bytes) -> bool:
     try:
         notebook = nbformat.reads(contents.decode(), as_version=4)
         return bool(notebook.metadata.get("tictac_digest") != _digest(notebook))
-    except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
+    except _UNREADABLE:
         return True

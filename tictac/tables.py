@@ -11,7 +11,7 @@ from tictac.engine.counting import census
 from tictac.engine.solver import can_force, grades, solve
 from tictac.errors import LimitError, StrategyError, quote
 from tictac.method import positions
-from tictac.outcomes import Amount, Outcome, Player, Tally
+from tictac.outcomes import PLAIN_GOALS, Outcome, Player
 from tictac.playing import Strategy, as_strategy
 from tictac.progress import progress
 from tictac.rules import Board, as_board
@@ -20,10 +20,6 @@ from tictac.words import describe, name_of
 __all__ = ["atlas", "games_by_length", "matchups", "openings", "positions_by_ply", "who_can_force"]
 
 COLUMNS = {Outcome.X_WINS: "x_wins", Outcome.DRAW: "draws", Outcome.O_WINS: "o_wins"}
-
-
-def _by_outcome(tally: Tally[Amount], suffix: str = "") -> dict[str, Amount]:
-    return {name + suffix: tally[outcome] for outcome, name in COLUMNS.items()}
 
 
 def openings(board: Board = Board(), *, fold: bool = False) -> pd.DataFrame:
@@ -77,7 +73,7 @@ def games_by_length(board: Board = Board()) -> pd.DataFrame:
     counts = census(board)
     rows = {
         length: {
-            **_by_outcome(games),
+            **{name: games[outcome] for outcome, name in COLUMNS.items()},
             "games": sum(games.values()),
             "chance": sum(counts.chance_by_length[length].values()),
         }
@@ -98,7 +94,7 @@ def positions_by_ply(board: Board = Board(), *, budget: int = limits.POSITIONS) 
 
 def who_can_force(board: Board = Board()) -> pd.DataFrame:
     """For each outcome and each pair of outcomes: can X force it, and can O?"""
-    forces, goals = solve(board).can_force, [*Outcome, *(~one for one in reversed(Outcome))]
+    forces, goals = solve(board).can_force, PLAIN_GOALS
     columns = {str(player): [forces(board, player, goal) for goal in goals] for player in Player}
     return pd.DataFrame(columns, pd.Index([describe(goal) for goal in goals], name="goal"))
 

@@ -30,7 +30,7 @@ def split_table(
     if has_empty_symbol([" ".join(row) for row in rows], mapped):
         rows = _trimmed(rows, drawn=separator == "|")
     else:
-        if separator == "|" and _framed(lines, rules, cols or len(rows) * labelled):
+        if separator == "|" and _framed(rows, lines, rules, cols or len(rows) * labelled):
             if len(rows[0]) == 3 and len(lines[0].split("|")[1]) > 3:  # no bars between the cells
                 inner = [line.split("|")[1] for line in lines]
                 spaced = not any(row[::2].strip() for row in inner)
@@ -66,9 +66,8 @@ def _trimmed(rows: Rows, drawn: bool) -> Rows:
     return rows if is_square(rows) and not is_square(inner) else inner
 
 
-def _framed(lines: list[str], rules: list[str], cols: int) -> bool:
+def _framed(rows: Rows, lines: list[str], rules: list[str], cols: int) -> bool:
     """Are the outer bars a frame, rather than the inner edges of two empty columns?"""
-    rows = [[cell.strip() for cell in line.split("|")] for line in lines]
     if ragged(rows) or not _blank(rows, -1):
         return False
     width, bar = len(rows[0]), lines[0].index("|")
@@ -101,7 +100,7 @@ def _one_line_a_row(lines: list[str]) -> list[str]:
     for line in lines:
         underlined = not _is_divider(line) and re.search(r"__|_[XO\d]_", line)
         parted += [line.replace("_", " "), "="] if underlined else [line]
-    bands = [list(band) for is_rule, band in groupby(parted, _is_divider) if not is_rule]
+    bands = [list(band) for divides, band in groupby(parted, _is_divider) if not divides]
     marked = [[line for line in band if line.strip("| \t")] for band in bands]
     if len(bands) == 2 and len(bands[0]) == 1 < len(bands[1]) and not marked[0]:
         # A Markdown table's first line, when blank, is either a heading or the top row.

@@ -44,15 +44,16 @@ def split_plain(lines: list[str], mapped: IsSymbol) -> Rows:
     lines = [x for x in lines if not (set(x.strip()) == {"-"} and x.count("-") > longest + 1)]
     filled = [i for i, line in enumerate(lines) if line.strip()]
     width = max((len(lines[i]) for i in filled), default=max(map(len, lines), default=0))
+    explicit = has_empty_symbol(lines, mapped)
     kept = (
         filled
-        if has_empty_symbol(lines, mapped)
+        if explicit
         else [i for i, line in enumerate(lines) if line.strip() or len(line) == width > 0]
     )
     if not kept:
         return []
     rows = lines[kept[0] : kept[-1] + 1]
-    if has_empty_symbol(lines, mapped):
+    if explicit:
         found = split_bare([row for row in rows if row.strip() or len(row) == width], mapped)
         if min(len(found), max(map(len, found))) > 1:
             return found

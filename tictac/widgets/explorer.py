@@ -10,11 +10,11 @@ from tictac.drawing.tree import draw_tree
 from tictac.engine.counting import census
 from tictac.engine.solver import grades
 from tictac.errors import LimitError, TictacError
-from tictac.outcomes import Outcome, Player
+from tictac.outcomes import PLAIN_GOALS, Outcome, Player
 from tictac.rules import Board, Goal
 from tictac.trees import game_tree
 from tictac.widgets.state import Walk
-from tictac.widgets.view import Line, Note, Shell, row
+from tictac.widgets.view import Line, Note, Shell, choice, row
 from tictac.words import RESULTS, claim, describe
 
 _KEYS = {
@@ -36,12 +36,9 @@ class Explorer(Shell):
     def __init__(self, walk: Walk) -> None:
         super().__init__(walk.play)
         self._walk = walk
-        self._goals: list[Goal] = [*Outcome, *(~one for one in reversed(Outcome))]
+        self._goals: list[Goal] = list(PLAIN_GOALS)
         self._goals += [walk.goal] * (walk.goal not in self._goals)
         self._drawn: tuple[object, Picture] | None = None
-
-        def choice(label: str, options: object, **more: object) -> w.Dropdown:
-            return w.Dropdown(description=label, options=options, layout={"width": "auto"}, **more)
 
         self._player = choice("Can", ["X", "O"])
         self._goal = choice("force", [(describe(g), i) for i, g in enumerate(self._goals)])
@@ -177,16 +174,17 @@ class Explorer(Shell):
             self._view.show(
                 board, {move: Note("…", values[move]) for move in values}, walk.game[-1:]
             )
-        notes = {move: self._note(board, move, value) for move, value in values.items()}
+        grade = grades(board) if self._mode.value == "grades" else {}
+        notes = {move: self._note(board, move, value, grade) for move, value in values.items()}
         self._key.say(_KEYS[self._mode.value])
         self._view.show(board, notes, walk.game[-1:])
 
-    def _note(self, board: Board, move: str, value: bool) -> Note:
+    def _note(self, board: Board, move: str, value: bool, grade: dict[str, int]) -> Note:
         truth = str(value).lower()
         if self._mode.value == "the claim":
             return Note(truth, value, truth)
         if self._mode.value == "grades":
-            word = ("loss", "draw", "win")[grades(board)[move] + 1]
+            word = ("loss", "draw", "win")[grade[move] + 1]
             return Note(word, value, f"a {word} for {board.to_move}; the claim is {truth}")
         counts = census(board.after(move))
         if self._mode.value == "game counts":

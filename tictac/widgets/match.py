@@ -10,7 +10,7 @@ from tictac.playing import Strategy, generator
 from tictac.rules import Board
 from tictac.strategies import anywhere, contrary, lightest, loser, winner
 from tictac.widgets.state import Match
-from tictac.widgets.view import Line, Note, Shell, row
+from tictac.widgets.view import Line, Note, Shell, choice, row
 from tictac.words import name_of
 
 _OPPONENTS: Mapping[str, tuple[Strategy, str]] = {
@@ -45,11 +45,8 @@ class Play(Shell):
             self._opponents[f"{name} (yours)"] = match.opponent, f"Try to beat {name}."
         self._pointed: tuple[str, dict[str, Note], list[str]] | None = None  # for one refresh
 
-        auto = {"width": "auto"}
-        self._side = w.Dropdown(description="You play", options=["X", "O"], layout=auto)
-        self._opponent = w.Dropdown(
-            description="against", options=list(self._opponents), layout=auto
-        )
+        self._side = choice("You play", ["X", "O"])
+        self._opponent = choice("against", list(self._opponents))
         self._seed = w.IntText(description="Seed", layout={"width": "130px"})
         self._challenge, self._score = Line("tictac-challenge"), Line("tictac-score")
         self._fate = self._button("Where was my fate sealed?", self._point_at_fate)

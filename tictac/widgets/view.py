@@ -76,6 +76,10 @@ def button(label: str, clicked: Callable[[], None], width: str | None = "auto") 
     return made
 
 
+def choice(label: str, options: object, **more: object) -> w.Dropdown:
+    return w.Dropdown(description=label, options=options, layout={"width": "auto"}, **more)
+
+
 def row(*children: w.Widget) -> w.HBox:
     return w.HBox(children).add_class("tictac-row")
 
