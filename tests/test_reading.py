@@ -1,5 +1,6 @@
 import io
 import json
+from contextlib import suppress
 from itertools import product
 
 import numpy as np
@@ -174,6 +175,13 @@ def test_other_sizes_are_read_rightly_or_refused(start):
                 assert Board.parse(WRITERS[name](board)) == board, name
             except BoardError:
                 assert name in doubtful
+
+
+@pytest.mark.parametrize("size", [(3, 4), (4, 3)])
+def test_spaces_as_cells_never_turn_a_rectangle_into_a_square(size):
+    for board in positions(Board(*size))[::5]:
+        with suppress(BoardError):
+            assert Board.parse(text(board, " ")) == board
 
 
 def test_stripped_rows_are_never_a_narrower_board():

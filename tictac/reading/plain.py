@@ -66,9 +66,11 @@ def _by_position(rows: list[str], width: int) -> list[str]:
     side, even = len(rows), all(len(row) == width for row in rows)
     used = {col for row in rows for col, mark in enumerate(row) if mark != " "}
     full = ["".join(row.split()) for row in rows if row.strip()]
-    if all(len(row) == len(full) for row in full) and len(full) > 2:
+    # A filled square, unless its spaces could be the empty cells of a wider or taller board.
+    aligned = len(used) == len(full) and not (even and (width == len(full) + 1 or side > len(full)))
+    if aligned and len(full) > 2 and all(len(row) == len(full) for row in full):
         return full
-    stripped = not any(row.endswith(" ") for row in rows)
+    stripped = not even and not any(row.endswith(" ") for row in rows)
     shows_spaces = any(not row or " " in row for row in rows)
     if side > 2 and shows_spaces and (width == side or (width < side and 0 in used and stripped)):
         return [row.ljust(side) for row in rows]
