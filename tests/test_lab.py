@@ -49,9 +49,8 @@ def lab(browser, tmp_path_factory):
         def open_notebook(name, theme="light"):
             page = browser.new_page(viewport={"width": 1300, "height": 1000}, color_scheme=theme)
             page.goto(f"{url[1]}/lab/workspaces/{theme}{name[:2]}/tree/{name}?{url[2]}")
-            expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
-                "data-status", "idle"
-            )
+            # The toolbar's indicator says "idle" even before there is a kernel; this does not.
+            expect(page.locator("#jp-main-statusbar")).to_contain_text("(ipykernel) | Idle")
             return page
 
         yield open_notebook
@@ -92,9 +91,13 @@ def test_a_whole_game_in_each_widget(lab, theme):
         game.locator(".tictac-cell:not(.is-X):not(.is-O)"),
         game.locator(".tictac-status"),
     )
+    expect(status).to_contain_text("Your move")
+    turns = 0
     while "Your move" in (before := status.inner_text()):
+        expect(free).to_have_count(9 - 2 * turns)  # the cells are updated after the status
         free.first.click()
         expect(status).not_to_have_text(before)
+        turns += 1
     expect(status).to_contain_text("You won")
     expect(game).to_contain_text("won 1, drawn 0 and lost 0")
     expect(game.locator("[class*=struck]").nth(2)).to_be_visible()
