@@ -1,5 +1,6 @@
 """Texts that could pass for another board: each gives the right one, or a refusal that says why."""
 
+import re
 from itertools import product
 from random import Random
 
@@ -207,6 +208,13 @@ CENTRE, THREE = ".../.X./...", "X.O/.X./..."
         ("X,,,\n,,,\n\n,,,\n,,,O", "X.../..../..../...O"),
         (". X . O\n. . X .\n. . . .", ".X.O/..X./...."),
         ("#X.O\n#.X.\n#...", "#X.O/#.X./#..."),
+        ("- X . O\n- . X .\n- . . .", THREE),
+        ("- X-O-\n- -X--\n- ----", "X.O./.X../...."),
+        ("- X - O -\n- - X - -\n- - - - -", ".X.O./..X../....."),
+        ("---\nX.O\n.X.\n...\n---", THREE),
+        ("-|-|-\nX|O|X\n_|_|_\n_|_|_\n_|_|_\n-|-|-", "XOX/.../.../..."),
+        ("0 X 0\n. X .\n. . .", "OXO/.X./..."),
+        (". X .\n. . .\n0 X 0", ".X./.../OXO"),
     ],
 )
 def test_ordinary_texts_are_read(text, meant):
@@ -219,6 +227,11 @@ def test_ordinary_texts_are_read(text, meant):
         ("| X | O | - |\n| - | - | - |\n| - | X | - |\n| O | - | - |", "grid lines.*4×3.*3×3"),
         ("X|_|O\n_|_|_\n_|X|_\n_|_|_\nO|_|_", "grid lines.*5×3.*3×3"),
         ("- X - O\n- - X -\n- - - -", "cells or bullets"),
+        ("- X O X\n- X O O\n- O X X", "cells or bullets.*3×3.*3×4"),
+        ("- X-O\n- -X-\n- ---", "cells or bullets"),
+        ("---\nX-O\n-X-\nO--\n---", "grid lines.*5×3.*3×3"),
+        ("_ _ _\nX _ O\n_ X _\nO _ _\n_ _ _", "grid lines.*5×3.*3×3"),
+        ("-|-|-|-\n_|_|_|_\n" * 3 + "-|-|-|-", "either of its strokes.*4×4.*3×4"),
         ("X.O\n-X-\n...", "both '.' and '-'"),
         ("X  O\n X  \nO   ", "not a square"),
         ("X ' O\nO ' X\nX ' O", "unknown symbol"),
@@ -236,23 +249,71 @@ def test_a_text_that_is_not_regular_is_refused_with_its_cause(text, cause):
     [
         *((x, {"first": "O"}) for x in ["O moves", "Move: O", "O began", "Player O, your turn"]),
         *((x, {"first": "O"}) for x in ["Your move, O", "X vs O: O to play", "Started by O"]),
+        *((x, {"first": "O"}) for x in ["It is now player O's turn", "O must go first"]),
+        *((x, {"first": "O"}) for x in ["Player 2 (O) to move", "Puzzle 3: O to play and lose"]),
         ("O to move after X's blunder", {"first": "O"}),
         *(
             (x, {"k": 4})
             for x in ["4 in a row", "Game 2, four-in-a-row", "In a row: 4", "4x4, k=4"]
         ),
-        *((x, {"wrap": True}) for x in ["torus", "Played on a torus"]),
+        *((x, {"wrap": True}) for x in ["torus", "Played on the torus", "A 4x4 torus"]),
     ],
 )
 def test_a_caption_that_contradicts_the_call_is_refused(caption, option, above):
     text = with_caption(["X...", ".O..", "....", "...."], caption, [], above)
-    with pytest.raises(BoardError, match=f"the caption says.*{next(iter(option))}="):
+    advice = f"the caption says.*; remove the caption or, if .*, say {next(iter(option))}="
+    with pytest.raises(BoardError, match=advice):
         Board.parse(text)
     assert Board.parse(text, **option) == Board.parse("X.../.O../..../....", **option)
 
 
-def test_a_caption_about_the_past_says_nothing_of_the_turn_and_a_size_must_be_right():
-    for caption in "Last move: O", "After O's first move", "O wins in 2 moves", "X vs O, move 3":
-        assert Board.parse(f"{caption}\nX..\n.O.\n...").to_move == "X"
-    with pytest.raises(BoardError, match="says 4×4, but the board is 3×4"):
-        Board.parse("4x4\nX...\n.O..\n....")
+@pytest.mark.parametrize(
+    "title",
+    [
+        *("Last move: O", "After O's first move", "O wins in 2 moves", "X vs O, move 3"),
+        *("O plays b1", "Move 2: O", "O moves to 5", "O opens at b1", "O wins next move"),
+        *("X has two in a row", "O needs 2 in a row", "Not a torus", "A corner of a 9x9 board"),
+        *("Winner: O, next: X", "O plays the first corner", "Turn 2 was O's"),
+    ],
+)
+@pytest.mark.parametrize("above", [True, False])
+def test_a_caption_that_describes_a_game_is_a_title(title, above):
+    text = with_caption(["XO.", "...", "..."], title, [], above)
+    assert Board.parse(text) == Board().after("a1 b1")
+
+
+def test_a_size_must_be_right():
+    for caption in "4x4", "A 4 by 4 board", "Size: 4 x 4", "4x4 with three in a row":
+        with pytest.raises(BoardError, match="says 4×4, but the board is 3×4; remove the caption"):
+            Board.parse(f"{caption}\nX...\n.O..\n....")
+
+
+@pytest.mark.parametrize("between", [" | ", "  ", "||", " || ", "|", " , ", "\t", ""])
+def test_a_sign_that_stands_off_as_the_cells_do_is_a_cell(between):
+    boards = [["...."] * 3, ["...X", "....", "...."], [".XOX", ".XOO", ".OXX"], [".X...", ".O..."]]
+    for rows, empty in product(boards, "-_."):
+        text = "\n".join(sheet(rows, between, empty))
+        if not re.fullmatch(r"[-_\n]+", text):  # which is only grid lines
+            assert rows_read(text) == rows, text
+    holes = ["#X.O", "#.X.", "#..."]
+    assert rows_read("\n".join(between.join(row) for row in holes)) == holes
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("0,1,2\n1,0,2\n0,1,0\n0,0,0", "header.*4×3.*3×3"),
+        ("0 1 2\n1 0 2\n0 1 0\n0 0 0", "header.*4×3.*3×3"),
+        ("0,1,0,2\n1,0,1,0\n2,0,0,0", "index.*3×4.*3×3"),
+    ],
+)
+def test_labels_whose_digits_are_in_the_mapping_are_in_doubt(text, cause):
+    with pytest.raises(BoardError, match=cause):
+        Board.parse(text, mapping={1: "X", 2: "O", 0: "."})
+
+
+def test_a_row_that_counts_is_a_row_if_no_square_is_left_without_it():
+    mapping = {1: "X", 2: "O", 0: "."}
+    assert str(Board.parse("0,1,2\n1,0,2\n0,0,0", mapping=mapping)) == ".XO/X.O/..."
+    as_lists = [[0, 1, 2], [1, 0, 2], [0, 1, 0], [0, 0, 0]]
+    assert str(Board.parse(as_lists, mapping=mapping)) == ".XO/X.O/.X./..."

@@ -22,6 +22,10 @@ class Reading(NamedTuple):
         return [[token(cell) for cell in row] for row in self.rows]
 
     @property
+    def symbols_used(self) -> set[Token]:
+        return {token(cell) for row in self.rows for cell in row}
+
+    @property
     def is_square(self) -> bool:
         return 2 < len(self.rows) == len(self.rows[0])
 

@@ -23,17 +23,36 @@ def divisions(lines: list[str], separator: str | None, symbols: Symbols) -> Divi
             return False  # a row in a frame: "|X-O|\n|---|\n|-X-|" → X.O/.../.X.
         return is_grid_line(line)
 
-    ways = [grid_lines := set(filter(cannot_be_row, lines))]
-    for stroke in "-_~*":  # its lines may be grid lines if the others have another way to be empty
-        ruled = {line for line in lines if set(re.sub(r"[|,;\s]", "", line)) == {stroke}}
-        others = [line for line in lines if line and line not in ruled | grid_lines]
-        width = max((line.count(stroke) for line in ruled - grid_lines), default=0)
-        are_full = all(len(re.findall("[XO#]", line)) == width for line in others)
-        if width and not are_full and not re.search(rf"[{stroke}](?!\d)", "".join(others)):
-            ways.append(grid_lines | ruled)
-    for left_out in ways:
-        rows = [line for line in lines if line not in left_out]
-        yield from _rows_with_bars(lines, left_out) if separator == "|" else [(rows, "")]
+    grid_lines = set(filter(cannot_be_row, lines))
+    rules = {stroke: _ruled_in(stroke, lines, grid_lines) for stroke in "-_~*"}
+    if rules["-"] and rules["_"]:  # one of the two draws the rules, and the other the empty cells
+        rules = {stroke: ruled for stroke, ruled in rules.items() if _stand_as_rules(ruled, lines)}
+    is_either = rules.get("-") and rules.get("_")
+    doubt = "either of its strokes may be the grid lines" if is_either else ""
+    for left_out in [grid_lines, *(grid_lines | ruled for ruled in rules.values() if ruled)]:
+        if separator == "|":
+            for rows, own_doubt in _rows_with_bars(lines, left_out):
+                yield rows, own_doubt or doubt
+        else:
+            yield [line for line in lines if line not in left_out], doubt
+
+
+def _ruled_in(stroke: str, lines: list[str], grid_lines: set[str]) -> set[str]:
+    """The lines of this stroke alone, if the other lines have some other way to be empty."""
+    ruled = {line for line in lines if set(re.sub(r"[|,;\s]", "", line)) == {stroke}} - grid_lines
+    if not ruled:
+        return set()
+    others = [line for line in lines if line and line not in ruled | grid_lines]
+    width = max(line.count(stroke) for line in ruled)
+    others_are_full = all(len(re.findall("[XO#]", line)) == width for line in others)
+    others_use_it = re.search(rf"[{stroke}](?!\d)", "".join(others))  # and not as a minus sign
+    return set() if others_are_full or others_use_it else ruled
+
+
+def _stand_as_rules(ruled: set[str], lines: list[str]) -> bool:
+    """Are these lines between all the others, or else just above and below them?"""
+    pattern = "".join("-" if line in ruled else "r" for line in lines if line.strip())
+    return bool(re.fullmatch("-?r(-r)*-?|-r+-", pattern))
 
 
 def _rows_with_bars(lines: list[str], grid_lines: set[str]) -> Divisions:

@@ -8,11 +8,11 @@ from typing import Any
 
 from tictac.reading.cells import find_separator, is_blank, is_full_square, is_plain_frame, read_rows
 from tictac.reading.choice import Reading, Readings
+from tictac.reading.decoration import if_bulleted, without_prefixes
 from tictac.reading.gridlines import divisions, only_strokes
 from tictac.reading.symbols import Symbols
 
 FLAT_SIZES = (9, 16)  # so many cells are a square, even with nothing to show where its rows end
-_PREFIX = r"^\s*((\d+[.):](?= ))|>(?: ?>)*|[-#*+%]|//+)( |$)"
 _ON_THE_LEFT = r"^[\s|]*(\d+|[A-Z])[:)]?(?=[\s,;|]|$)"
 _ON_THE_RIGHT = r"(?:[\s,;]|(?<=\|))(\d+|[A-Z])\s*$"  # "X.O 1\n.X. 2" → X.O/.X.
 
@@ -26,13 +26,9 @@ def read_lines(lines: list[str], symbols: Symbols) -> Readings:
     if len(written) == 1 and (len(as_wide) <= 1 or "/" in first):
         yield from _read_one_line(first, symbols)
         return
-    # What every line begins with may be a bullet or a comment sign: "> X.\n> .O" → X./.O
-    if re.fullmatch(rf"{_PREFIX}.*(\n\s*(?(2)\d+[.):]|\1)( .*)?)+", "\n".join(written)):
-        rest = [re.sub(_PREFIX, "", line) for line in lines]
-        is_spaced = re.fullmatch(r"\s*-( [^\s|,;])+\s*", first)  # "- X -\n- - O" → refused
-        for reading in chain(_read_with_coordinates(rest, symbols), _read_grid(rest, symbols)):
-            may_be_column = is_spaced and "-" in chain(*reading.tokens)
-            yield reading.doubted_if(may_be_column, "its first dashes may be cells or bullets")
+    if rest := without_prefixes(lines):
+        readings = chain(_read_with_coordinates(rest, symbols), _read_grid(rest, symbols))
+        yield from if_bulleted(readings, lines, symbols)
     # Numbers at the edges may be coordinates, or the cells of a keypad.
     yield from _read_with_coordinates(lines, symbols)
     yield from _read_grid(lines, symbols)

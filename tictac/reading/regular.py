@@ -1,92 +1,152 @@
-"""The one check on the readings of a text of several lines: is it regular?"""
+"""The rules that a text of several lines must keep, as the manual lists them.
+
+Each check takes one reading of the text. It returns what is wrong with that reading, or "".
+A flaw rules the reading out. A doubt leaves it as a board that the text might have meant.
+"""
 
 import re
 from collections.abc import Iterable
-from itertools import chain, groupby
+from itertools import groupby
 from math import gcd
 
 from tictac.reading.choice import Reading, Readings
+from tictac.reading.decoration import with_and_without_decoration
 from tictac.reading.gridlines import is_grid_line, only_strokes
 from tictac.reading.symbols import EMPTY, Symbols
 from tictac.support.errors import quote
 
+_BLANK = ""  # a cell in which nothing is written
+
 
 def regular(readings: Iterable[Reading], lines: list[str], symbols: Symbols) -> Readings:
-    """The readings, each with what the rules find. `lines` are those between the captions."""
-    for reading in (reading for reading in readings if reading.rows):
-        for rival in _strokes_are_no_rows(reading) if lines[1:] else [reading]:
-            flaw = _divided_alike(rival, symbols) or _one_empty_symbol(rival, lines, symbols)
-            doubt = _a_row_to_a_line(rival, lines) or _blanks_in_a_square(rival, lines, symbols)
-            yield rival.doubted_if(doubt, doubt)._replace(flaw=flaw)
+    """The readings, each with its flaw or doubt. `lines` are those between the captions.
+
+    A board that came as lists has no lines.
+    """
+    for reading in readings:
+        if not reading.rows:
+            continue
+        rivals = with_and_without_decoration(reading) if len(lines) > 1 else [reading]
+        for rival in rivals:
+            flaw = _side_by_side(rival, symbols) or _two_empty_symbols(rival, lines, symbols)
+            doubt = (
+                _row_or_column(rival, lines)
+                or _stripped_blanks(rival, lines)
+                or _one_above_another(rival, lines)
+                or _blanks_or_spacing(rival, lines, symbols)
+            )
+            yield rival._replace(flaw=flaw, doubt=rival.doubt or doubt)
 
 
-def _one_empty_symbol(reading: Reading, lines: list[str], symbols: Symbols) -> str:
-    r"""One symbol stands for every empty cell: "X.O\n_ _ _\n.X." → X.O/.X."""
-    cells = {symbols.meant(cell) for cell in chain(*reading.tokens)}
-    used = [quote(sign or " ") for sign in (*EMPTY, "") if sign in cells]
-    is_mixed = lines[1:] and used[1:] and cells <= {*"XO0#", *EMPTY, ""}  # else a symbol is unknown
-    return f"both {used[0]} and {used[1]} stand for an empty cell" if is_mixed else ""
-
-
-def _divided_alike(reading: Reading, symbols: Symbols) -> str:
-    r"""All the cells of a row are divided alike, so a bullet is no column: "- X.\n- .O" → X./.O"""
-    shows_empty = symbols.shows_empty(" ".join(reading.written))
-    shapes = set()  # for each row, the lengths of the groups that its wider gaps leave
-    for row in filter(str.strip, reading.written):
-        cells = (re.sub("[|,;\t]", " ", row) if shows_empty else row).strip()
-        narrowest = min(map(len, re.findall(r"\S( *)(?=\S)", cells)), default=0)
-        are_cells = all(map(symbols.is_cell, cells.replace(" ", "")))
-        shapes.add(tuple(map(len, re.split(f" {{{narrowest + 1},}}", cells))) if are_cells else ())
-    groups = shapes.pop() if len(shapes) == 1 < len(reading.written) else ()
-    is_parted = len(groups) > 1 and (shows_empty or min(groups) > 1)
-    return "a gap parts every row, as with boards side by side" if is_parted else ""
-
-
-def _strokes_are_no_rows(reading: Reading) -> list[Reading]:
-    r"""Strokes are never silently rows if a square is left without them, and they stand between
-    all the others, or under the first as in Markdown: "X__\n___\n_O_\n___\n___" → refused"""
-    rows = reading.tokens
-    ways = [(rows[1::2], rows[::2]), (rows[::2], rows[1::2])]
-    if re.fullmatch(r"[-\s]*(\|[-\s]*)+", "".join(reading.written[1:2])):
-        ways.append((rows[1:2], rows[:1] + rows[2:]))
-    for ruled, square in ways:
-        stroke, *others = {*chain(*ruled)} or {""}
-        if stroke in [*"-_~*#"] and not others and len(square) == len(rows[0]) > 1:
-            doubt = f"its lines of {quote(stroke)} may be rows or grid lines"
-            rival = Reading(square, reading.doubt).doubted_if(stroke in chain(*square), doubt)
-            return [reading._replace(doubt=doubt), rival]
-    return [reading]
-
-
-def _a_row_to_a_line(reading: Reading, lines: list[str]) -> str:
-    r"""Each line of cells is a row, and an empty line may have been one: "X\tO\n\n\tX" → refused"""
-    cells, text = {*chain(*reading.tokens)}, "\n".join(lines)
-    if lines and "/" not in text and min(len(reading.rows), len(reading.rows[0])) < 2:
-        return "it may be a row or a column"  # only a slash says which: "X|O|." → refused
-    longest_row = max((len(line) for line in lines if not only_strokes(line)), default=0)
-    is_stripped = "" in lines or any(len(line) > longest_row for line in lines)
-    if "" in cells and is_stripped and not re.search(r"(?m)[|,;/]|[ \t]$", text):
-        return "blanks at its edges may have been stripped"
-
-    def is_gap(line: str) -> bool:
-        is_blank_row = "" in cells and re.fullmatch(r"[\s,;|]+", line)
-        is_bare = re.fullmatch(r"[-_~*\s,;|]*", line) and not (cells & {*line} or is_blank_row)
-        return bool(is_bare) or is_grid_line(line)
-
-    blocks = [len(list(block)) for gap, block in groupby(lines, is_gap) if not gap]
-    are_stacked = sum(n > 1 for n in blocks) > 1 and len(reading.rows) > len(blocks)
-    is_square_sheet = reading.is_square and re.search("[,;\t]", text)  # with a spare blank row
-    return "its rows may be boards one above another" if are_stacked and not is_square_sheet else ""
-
-
-def _blanks_in_a_square(reading: Reading, lines: list[str], symbols: Symbols) -> str:
-    r"""Blanks that nothing divides are cells only in a square: "X  O\n X  \nO   " → refused"""
-    text, rows = "".join(reading.written), reading.rows
-    if not re.fullmatch("[^|,;\t]+", text) or symbols.shows_empty(text) or reading.is_square:
+def _two_empty_symbols(reading: Reading, lines: list[str], symbols: Symbols) -> str:
+    r"""One symbol must stand for every empty cell: "X.O\n-X-\n..." → refused"""
+    if len(lines) < 2:
         return ""
-    used = [col for row in rows for col, cell in enumerate(row) if cell != " "]
-    if "" not in chain(*reading.tokens):  # it is full, unless an editor has stripped it
-        is_plain = 2 < len(rows) < len(rows[0]) or not lines[1:]
-    else:  # slashes or a list show where each row ends, so only even spacing leaves a doubt
-        is_plain = not lines[1:] and len(rows) > 2 and gcd(*(n - used[0] for n in used)) == 1
-    return "" if is_plain else "it is not a square, so its blanks may be cells or spacing"
+    cells = {symbols.meant(cell) for cell in reading.symbols_used}
+    empty_symbols = [symbol for symbol in (*EMPTY, _BLANK) if symbol in cells]
+    has_unknown_symbol = not cells <= {*"XO0#", *empty_symbols}  # which has a message of its own
+    if len(empty_symbols) < 2 or has_unknown_symbol:
+        return ""
+    one, other = (quote(symbol or " ") for symbol in empty_symbols[:2])
+    return f"both {one} and {other} stand for an empty cell"
+
+
+def _side_by_side(reading: Reading, symbols: Symbols) -> str:
+    r"""No gap may part every row at the same place: "X.. X..\n... .O." → refused"""
+    rows = [row for row in reading.written if row.strip()]
+    blanks_are_cells = not symbols.shows_empty(" ".join(rows))
+    if not blanks_are_cells:
+        rows = [re.sub("[|,;\t]", " ", row) for row in rows]
+    shapes = {_group_lengths(row, symbols) for row in rows}
+    has_several_rows = len(reading.written) > 1
+    rows_are_alike = len(shapes) == 1
+    if not (has_several_rows and rows_are_alike):
+        return ""
+    lengths = shapes.pop()
+    if len(lengths) < 2:
+        return ""
+    if blanks_are_cells and 1 in lengths:  # the gap is then a column of empty cells
+        return ""
+    return "a gap parts every row, as with boards side by side"
+
+
+def _group_lengths(row: str, symbols: Symbols) -> tuple[int, ...]:
+    """Cut a row at each gap that is wider than its narrowest, and measure the pieces.
+
+    A row that holds anything but cells and spaces has no pieces.
+    """
+    if not all(map(symbols.is_cell, row.strip().replace(" ", ""))):
+        return ()
+    gaps = re.findall(r"\S( *)(?=\S)", row)
+    narrowest = min(map(len, gaps), default=0)
+    wider_gap = " " * (narrowest + 1) + " *"
+    return tuple(len(group) for group in re.split(wider_gap, row.strip()))
+
+
+def _row_or_column(reading: Reading, lines: list[str]) -> str:
+    """Only a slash says which way a single line of cells runs: "X|O|." → refused"""
+    is_text_without_slash = bool(lines) and not any("/" in line for line in lines)
+    is_single_line = min(len(reading.rows), len(reading.rows[0])) < 2
+    return "it may be a row or a column" if is_text_without_slash and is_single_line else ""
+
+
+def _stripped_blanks(reading: Reading, lines: list[str]) -> str:
+    r"""An editor may have taken blank cells off the ends of the lines: "X\tO\n\n\tX" → refused"""
+    if _BLANK not in reading.symbols_used:
+        return ""
+    has_separator = any(re.search("[|,;/]", line) for line in lines)
+    kept_its_blanks = any(line.endswith((" ", "\t")) for line in lines)
+    if has_separator or kept_its_blanks:
+        return ""
+    longest_row = max((len(line) for line in lines if not only_strokes(line)), default=0)
+    has_longer_grid_line = any(len(line) > longest_row for line in lines)
+    has_empty_line = "" in lines
+    if has_empty_line or has_longer_grid_line:
+        return "blanks at its edges may have been stripped"
+    return ""
+
+
+def _one_above_another(reading: Reading, lines: list[str]) -> str:
+    r"""Blocks of rows with a gap between may be several boards: "X..\n...\n\nX..\n.O." → refused"""
+    is_sheet = any(re.search("[,;\t]", line) for line in lines)
+    if is_sheet and reading.is_square:  # its gap is just a blank row to spare
+        return ""
+    runs = groupby(lines, lambda line: _is_gap(line, reading))
+    block_heights = [len(list(block)) for is_gap, block in runs if not is_gap]
+    has_several_tall_blocks = sum(height > 1 for height in block_heights) > 1
+    each_block_is_one_row = len(reading.rows) <= len(block_heights)  # as where cells are tall
+    if has_several_tall_blocks and not each_block_is_one_row:
+        return "its rows may be boards one above another"
+    return ""
+
+
+def _is_gap(line: str, reading: Reading) -> bool:
+    """Is this a grid line, or a line that holds none of the reading's cells?"""
+    if is_grid_line(line):
+        return True
+    if not re.fullmatch(r"[-_~*\s,;|]*", line):
+        return False
+    is_row_of_strokes = not reading.symbols_used.isdisjoint(line)
+    is_row_of_blanks = _BLANK in reading.symbols_used and re.fullmatch(r"[\s,;|]+", line)
+    return not (is_row_of_strokes or is_row_of_blanks)
+
+
+def _blanks_or_spacing(reading: Reading, lines: list[str], symbols: Symbols) -> str:
+    r"""Blanks that nothing divides are cells only in a square: "X  O\n X  \nO   " → refused"""
+    text = "".join(reading.written)
+    is_undivided = bool(text) and not re.search("[|,;\t]", text)
+    if not is_undivided or symbols.shows_empty(text) or reading.is_square:
+        return ""
+    height, width = len(reading.rows), len(reading.rows[0])
+    row_ends_are_shown = len(lines) < 2  # by slashes, or by a list
+    if _BLANK in reading.symbols_used:
+        is_clear = row_ends_are_shown and height > 2 and not _is_evenly_spaced(reading)
+    else:  # It is full, unless it is a square from which an editor has stripped a blank column.
+        is_clear = row_ends_are_shown or 2 < height < width
+    return "" if is_clear else "it is not a square, so its blanks may be cells or spacing"
+
+
+def _is_evenly_spaced(reading: Reading) -> bool:
+    """Do all the marks stand in every second column, or every third, and so on?"""
+    columns = [col for row in reading.rows for col, cell in enumerate(row) if cell != " "]
+    return gcd(*(col - columns[0] for col in columns)) != 1

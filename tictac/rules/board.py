@@ -62,37 +62,23 @@ class Board:
         A board of numbers needs a `mapping`, such as `{1: "X", -1: "O", 0: "."}`. `#` is a hole.
         """
         rows = _own_rows(source) if mapping is None else ()
-        said_first = said_to_move = ""
+        said = []
         if not rows:
-            from tictac.reading.captions import players_named, refuse_other_rules
+            from tictac.reading.statements import refuse_other_rules, statements
             from tictac.reading.values import read
 
             rows, captions = read(source, mapping)
-            refuse_other_rules(captions, len(rows), len(rows[0]), k, wrap)
-            said_first, said_to_move = players_named(captions)
+            said = statements(captions)
+            refuse_other_rules(said, len(rows), len(rows[0]), k, wrap)
         cells = "".join(rows)
         cols = len(rows[0])
         holes = [divmod(i, cols) for i, cell in enumerate(cells) if cell == "#"]
         empty = cls(len(rows), cols, k, first, wrap=wrap, holes=holes, lines=lines)
         x, o = (sum(1 << i for i, cell in enumerate(cells) if cell == mark) for mark in "XO")
         board = empty._reached(x, o)
-        if board.outcome is None and board.to_move.other in said_to_move:
-            cause = f"the caption says that {board.to_move.other} is to move"
-        elif board.first.other in said_first:
-            cause = f"the caption says that {board.first.other} started"
-        else:
-            return board
-        if board.outcome is None and board.ply % 2 == 0:  # the letters allow either to have started
-            raise BoardError(
-                f"{cause}, but with {board.first} first it is {board.first}",
-                f'say first="{board.first.other}", or remove the caption',
-                first=board.first.other,
-            )
-        score = f"{x.bit_count()} X and {o.bit_count()} O"
-        raise BoardError(
-            f"{cause}, which this board rules out: it has {score}",
-            "check the letters, or remove the caption",
-        )
+        for statement in said:
+            _refuse_other_players(board, statement.first, statement.to_move)
+        return board
 
     @property
     def rows(self) -> int:
@@ -312,6 +298,28 @@ def _own_rows(source: object) -> tuple[str, ...]:
         if re.fullmatch("[.XO#]+(/|(/[.XO#]+)+)", source) and len(set(map(len, rows))) == 1:
             return rows
     return ()
+
+
+def _refuse_other_players(board: Board, said_first: str, said_to_move: str) -> None:
+    """A caption must not contradict who started, or who is to move."""
+    if board.outcome is None and said_to_move == board.to_move.other:
+        cause = f"the caption says that {said_to_move} is to move"
+    elif said_first == board.first.other:
+        cause = f"the caption says that {said_first} started"
+    else:
+        return
+    if board.outcome is None and board.ply % 2 == 0:  # the letters allow either to have started
+        other = board.first.other
+        raise BoardError(
+            f"{cause}, but with {board.first} first it is {board.first}",
+            f'remove the caption or, if {other} started, say first="{other}"',
+            first=other,
+        )
+    score = f"{board._x.bit_count()} X and {board._o.bit_count()} O"
+    raise BoardError(
+        f"{cause}, which this board rules out: it has {score}",
+        "remove the caption, or check the letters",
+    )
 
 
 def as_board(board: object) -> Board:

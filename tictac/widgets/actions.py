@@ -81,7 +81,9 @@ def _use_typed(walk: Walk, event: Event, **rule: Any) -> Walk:
         if not was_typed:
             cure = "keep this setting" + (", or press Empty board first" if walk.board.ply else "")
         elif isinstance(error, BoardError) and error.first:
-            cure = f"set First to {error.first}"
+            cure = str(error.cure).replace(
+                f'say first="{error.first}"', f"set First to {error.first}"
+            )
         raise TictacError(error.cause, cure) from None
     if names is None and position.count("#") < len(walk.board.holes):
         return replace(walk, notice="The holes stay. To remove one, edit Holes.")
