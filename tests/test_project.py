@@ -157,6 +157,14 @@ def test_the_verdict_loads_no_heavy_library():
     )
 
 
+def test_the_verdict_on_the_command_line_loads_no_widget():
+    code = (
+        "import sys; from tictac.commands.cli import main; main(['verdict']); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "tictac.engine.reasons" in loaded and "tictac.widgets" not in loaded
+
+
 def test_every_public_name_exists_and_is_documented():
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES[1:])
     for module in tictac, tictac.strategies, tictac.tables, tictac.figures:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tictac.checking.choices import CheckedStrategy, Choices, Strategy
 from tictac.checking.proofs import Proof
-from tictac.engine.claims import Claim
+from tictac.engine.claims import Claim, usual_budget
 from tictac.rules.board import Board, as_board, stored_rules
 from tictac.rules.goals import Goal
 from tictac.rules.outcomes import Outcome, Player, as_outcomes, as_player, outcome_names
@@ -235,9 +235,7 @@ def export_tree(
 
 def _values(board: Board, player: Player, goal: Goal, budget: int) -> Callable[[Board], bool]:
     """Whether the claim holds at each position. A tree's budget can only raise the claim's own."""
-    question = Claim(board, player, goal)
-    question.budget = max(budget, question.budget)
-    value = cache(question.holds_at)
+    value = cache(Claim(board, player, goal, max(budget, usual_budget(goal))).holds_at)
     value(board)  # so that a board that is out of reach is refused before its tree is counted
     return value
 

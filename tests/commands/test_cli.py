@@ -2,7 +2,6 @@ import json
 from importlib.metadata import version
 
 import pytest
-from clicking import only_search
 from samples import ROOT
 
 from tictac import Board, Outcome, propagate
@@ -119,9 +118,7 @@ def test_a_command_replaces_only_an_empty_file_or_one_of_its_own_kind(name, tmp_
 
 @pytest.mark.parametrize("by_search", [False, True])
 def test_the_verdict_after_each_move_is_the_plain_methods(by_search, capsys, monkeypatch):
-    if by_search:
-        only_search(monkeypatch)
-        monkeypatch.setattr(claims, "fits_table", lambda board: False)
+    monkeypatch.setattr(claims, "fits_table", lambda board: not by_search)
     for player, goal in ("O", "x_wins"), ("X", "x_wins"), ("X", "draw"):
         plain = propagate(Board(), player, Outcome[goal.upper()])
         for board in list(plain)[::-150]:

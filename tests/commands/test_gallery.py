@@ -39,8 +39,8 @@ def test_the_gallery(tmp_path, tictac):
     gif = (folder / "method.gif").read_bytes()
     assert gif == steps.animation(game_tree(figures.LATE), None) and len(gif) < 300_000
     assert Image.open(io.BytesIO(gif)).n_frames == 5
-    for name, draw in gallery.FIGURES.items():  # this process orders its sets in another way
-        figure = draw()
+    for name, entry in gallery.FIGURES.items():  # this process orders its sets in another way
+        figure = entry.draw()
         for kind in gallery.FORMATS if name == "method" else ["svg"]:
             assert saved(figure, kind) == (folder / f"{name}.{kind}").read_bytes(), name
 

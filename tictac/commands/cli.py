@@ -8,23 +8,22 @@ import signal
 import sys
 import textwrap
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 from typing import NoReturn
 
 from tictac.checking.proofs import Proof, check
 from tictac.commands.options import Arguments, board_of, claim_of, parse
-from tictac.engine.reasons import explain
+from tictac.engine.claims import Claim
+from tictac.engine.reasons import Reason
 from tictac.engine.solver import can_force
 from tictac.rules.board import Board, stored_rules
 from tictac.rules.outcomes import Outcome, Player, outcome_names
 from tictac.rules.words import ENGLISH, claim, describe, game_name
 from tictac.support import files
-from tictac.support.errors import TictacError, quote
+from tictac.support.errors import LimitError, TictacError, quote
 from tictac.trees import export_tree
-from tictac.widgets.values import Values
 
 _TREE = rb'\{"format":\d+,.*?"value":\w+,"children":'
 _ATLAS = rb"rows,cols,k,hypothesis,x_can_lose,value(,basis)?(,wrap)?\r?\n"
@@ -37,8 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _interrupt_on_termination()
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
-        run = globals()[f"_{arguments.command}"]  # each command has a function below
-        status = run(arguments) or 0
+        status = _COMMANDS[arguments.command](arguments) or 0
         sys.stdout.flush()
     except TictacError as error:
         print(f"tictac: {error}", file=sys.stderr)
@@ -75,11 +73,10 @@ def _interrupt_on_termination() -> None:
 def _verdict(arguments: Arguments) -> None:
     board = board_of(arguments)
     player, goal = claim_of(arguments)
-    reason = explain(board, player, goal, budget=arguments.budget)
+    question = Claim(board, player, goal, arguments.budget)
+    reason = Reason(question)
     holds = reason.holds
-    values = Values(board, player, goal, arguments.budget)  # as the explorer finds them
-    list(chain(values.settle([board], share=1), values.settle_moves(share=0.1)))
-    moves = {move: values.at(child) for move, child in board.children()}
+    moves = _after_each_move(question, reason)
     if arguments.json:
         rules = stored_rules(board)
         del rules["format"]
@@ -108,6 +105,26 @@ def _verdict(arguments: Arguments) -> None:
     for value, words in (True, "True"), (False, "False"), (None, "Not settled"):
         if cells := [move for move in moves if moves[move] == value]:
             print(f"{words} after: {' '.join(cells)}")
+
+
+def _after_each_move(question: Claim, reason: Reason) -> dict[str, bool | None]:
+    """Whether the claim holds then; None if a search with a tenth of the budget does not say."""
+    board = question.start
+    if board.to_move is not reason.prover:  # so no move changes the verdict
+        return dict.fromkeys(board.moves, reason.holds)
+    classes = {move: child.canonical() for move, child in board.children()}
+    found: dict[Board, bool | None] = {}  # by class
+    if reason.found.first_move:
+        found[classes[reason.found.first_move]] = reason.holds
+    for move, child in board.children():
+        if classes[move] in found:
+            continue
+        if question.method == "table":
+            found[classes[move]] = question.holds_at(child)
+        else:
+            with suppress(LimitError):  # the board is too large for any search
+                found[classes[move]] = question.within(child, max(1, question.budget // 10))
+    return {move: found.get(classes[move]) for move in board.moves}
 
 
 def _refuse_another_kind(path: str, kind: str, opening: bytes) -> None:
@@ -197,3 +214,14 @@ def _home() -> Path:
     """Where results go unless told: the clone, or the working folder if tictac is installed."""
     root = files.notebooks_folder().parent
     return Path() if root == Path(__file__).resolve().parents[1] else root
+
+
+_COMMANDS: dict[str, Callable[[Arguments], int | None]] = {
+    "verdict": _verdict,
+    "check": _check,
+    "export": _export,
+    "figures": _figures,
+    "site": _site,
+    "atlas": _atlas,
+    "reproduce": _reproduce,
+}

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
-from jinja2 import Template
 
 from tictac import figures, tables
 from tictac.checking.proofs import proof_text
+from tictac.commands.contents import FIGURES, FORMATS, index
 from tictac.commands.folders import Contents, lock, make_folder, write_all
 from tictac.commands.pages import PAGES
 from tictac.drawing.canvas import PAGE
@@ -24,11 +24,7 @@ from tictac.strategies import anywhere, contrary, lightest, loser, mirror, winne
 from tictac.support.errors import LimitError, TictacError, quote
 from tictac.support.progress import progress
 from tictac.trees import game_tree
-from tictac.widgets.views import source
 
-FORMATS = ("png", "svg", "pdf")
-
-FIGURES = {name: getattr(figures, name) for name in figures.__all__ if name != "cells"}
 TABLES: dict[str, Callable[[], pd.DataFrame]] = {
     "openings": lambda: tables.openings(fold=True),
     "games-by-length": tables.games_by_length,
@@ -91,19 +87,15 @@ def render(out: Path, names: Sequence[str] = (), options: Options = Options()) -
                 contents |= files_of(name, _for_a_page(options))
             advance(1)
     with lock(out):  # or another run could add files that this index then leaves out
-        index = Template(source("gallery.md.j2", beside=__file__)).render(
-            holds=lambda name: name in contents or (out / name).exists(),
-            formats=FORMATS,
-            tables=TABLES,
-        )
-        write_all(out, contents | {"README.md": index})
+        readme = index(lambda name: name in contents or (out / name).exists(), TABLES)
+        write_all(out, contents | {"README.md": readme})
 
 
 def files_of(name: str, options: Options = Options()) -> Contents:
     """The files of one part of the gallery."""
     style = options.style
     if name in FIGURES:
-        figure = FIGURES[name](style=style)
+        figure = FIGURES[name].draw(style=style)
         kinds = options.formats or FORMATS
         return {f"{name}.{x}": figure.as_bytes(x, transparent=options.transparent) for x in kinds}
     if name == "animation":

@@ -16,6 +16,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook, new_output
 from pygments.formatters import HtmlFormatter
 
 from tictac.commands import gallery, pages
+from tictac.commands.contents import FORMATS
 from tictac.commands.folders import Contents, make_folder, write_all
 from tictac.commands.reproduce import NOTEBOOKS, read
 from tictac.commands.stills import WIDGET
@@ -91,7 +92,7 @@ def build(out: Path) -> None:
 def _linked_file(name: str) -> bytes | str:
     """A file of the gallery, or one that lies beside the notebooks."""
     part = "proofs" if name in gallery.PROOFS else Path(name).stem
-    if name in gallery.PROOFS or name.endswith(gallery.FORMATS):
+    if name in gallery.PROOFS or name.endswith(FORMATS):
         return gallery.files_of(part, gallery.Options([Path(name).suffix[1:]]))[name]
     return files.read(files.notebooks_folder() / name, 10**9)
 

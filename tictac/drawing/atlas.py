@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -130,11 +129,15 @@ def paint_atlas(
         rest = say("atlas_rest", ks=say("k_at_least", n=ks[len(shown)]))
         bottom = sheet.paragraph(0, bottom + 3, sheet.width, rest, size)
 
+    def sample(tile: Tile) -> Sample:
+        return lambda x, y: _tile(sheet, x, y, 1.3 * size, tile)
+
+    def meaning(tile: Tile) -> str:
+        return ", ".join(say(f"atlas_{part}") for part in tile if part)
+
     drawn = {tile for panel in panels for tile in panel.values()}
-    key: list[tuple[Sample | None, str]] = []
-    for tile in sorted(drawn, key=lambda tile: (_RESULTS.index(tile.result), tile.basis)):
-        meaning = ", ".join(say(f"atlas_{part}") for part in tile if part)
-        key.append((partial(_tile, sheet, side=1.3 * size, tile=tile), meaning))
+    in_order = sorted(drawn, key=lambda tile: (_RESULTS.index(tile.result), tile.basis))
+    key: list[tuple[Sample | None, str]] = [(sample(tile), meaning(tile)) for tile in in_order]
     if home:
         key.append((lambda x, y: _ring(sheet, x, y, 1.2 * size), say("atlas_home")))
     if any(tile.basis for tile in drawn):

@@ -209,8 +209,13 @@ class Sheet:
         return top
 
     def swatch(self, colour: str) -> Sample:
-        pen = Pen(Layer.GRID, fill=colour, ink=self.theme.muted, width=0.4)
-        return lambda x, y: self.add(square(x, y, self.small), pen)
+        def draw(x: float, y: float) -> None:
+            self.add(
+                square(x, y, self.small),
+                Pen(Layer.GRID, fill=colour, ink=self.theme.muted, width=0.4),
+            )
+
+        return draw
 
     def tint(self, colour: str, strength: float) -> str:
         pairs = zip(to_rgb(self.theme.paper), to_rgb(colour), strict=True)

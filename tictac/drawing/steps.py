@@ -39,8 +39,10 @@ def frames(graph: "nx.DiGraph[Any]", style: Style | None, captioned: bool = Fals
 
 def animation(graph: "nx.DiGraph[Any]", style: Style | None) -> bytes:
     """The steps as a GIF that loops, and rests on the last."""
-    pngs = (x.picture.as_bytes("png", dpi=110) for x in frames(graph, style, captioned=True))
-    images = [Image.open(io.BytesIO(png)).convert("RGB") for png in pngs]
+    images = []
+    for frame in frames(graph, style, captioned=True):
+        frame.picture.savefig(file := io.BytesIO(), format="png", dpi=110)
+        images.append(Image.open(file).convert("RGB"))
     palette = images[-1].quantize(255, Image.Quantize.MAXCOVERAGE)  # the last has every colour
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     durations = [1000 * STEP_SECONDS] * len(rest) + [2000 * STEP_SECONDS]

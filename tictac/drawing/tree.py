@@ -103,7 +103,9 @@ class TreePainter:
 
     def paint(self, sheet: Sheet, step: float = inf, ringed: Hashable = None) -> float:
         """With the marks known at a step. Returns the bottom."""
-        return _Drawing(sheet, self, step, ringed).paint()
+        values: Any = self.graph.nodes(data="value")
+        known = {node: value if self.steps[node] <= step else None for node, value in values}
+        return _Drawing(sheet, self, known, ringed, worksheet=step == 0).paint()
 
 
 def _levels(graph: "nx.DiGraph[Any]") -> Levels:
@@ -165,14 +167,21 @@ def _counts_and_turns(graph: "nx.DiGraph[Any]") -> list[tuple[int, bool]]:
 class _Drawing:
     """In a tree each move is named over its board. Where paths join, edges show counts only."""
 
-    def __init__(self, sheet: Sheet, tree: TreePainter, step: float, ringed: Hashable) -> None:
+    def __init__(
+        self,
+        sheet: Sheet,
+        tree: TreePainter,
+        known: dict[Hashable, bool | None],
+        ringed: Hashable,
+        worksheet: bool,
+    ) -> None:
         self.sheet = sheet
         self.graph = graph = tree.graph
         self.levels = levels = tree.levels
         self.path = tree.path
-        self.known = {n: graph.nodes[n]["value"] for n in graph if tree.steps[n] <= step}
+        self.known = known
         self.ringed = ringed
-        self.worksheet = step == 0
+        self.worksheet = worksheet
         self.has_ring = tree.has_ring
         self.joined = paths_join(graph)
         self.values = {data["value"] for data in graph.nodes.values()}  # the same at every step
@@ -264,7 +273,7 @@ class _Drawing:
         ways = [edge for *_, edge in self.graph.in_edges(node, data=True) if not edge.get("turned")]
         alone = self.graph.in_degree[node] == 1 and ways
         lit = [ways[0].get("move", "")] if alone else []
-        value = self.known.get(node)
+        value = self.known[node]
         sheet.regions[node] = (x, y, x + self.width, y + self.height)
         paint_board(sheet, Panel(data["board"], value=value, lit=lit), x, y, self.plan.cell)
         move, letter = self.tags[node]
@@ -342,7 +351,7 @@ class _Drawing:
                 sheet.add(line(*piece), pen)
 
     def _is_heavy(self, edge: tuple[Hashable, Hashable]) -> bool:
-        return self.known.get(edge[0]) is not None and decides(self.graph, *edge)
+        return self.known[edge[0]] is not None and decides(self.graph, *edge)
 
     def _key(self) -> list[tuple[Sample | None, str]]:
         """What this drawing needs explained."""

@@ -39,6 +39,11 @@ def has_table(board: Board, player: Player, goal: Goal) -> bool:
     return any(sweeps.cached(measure, board) for measure in measures)
 
 
+def usual_budget(goal: Goal) -> int:
+    """In nodes of the search for an Outcome, and in positions for a predicate."""
+    return limits.SEARCH_NODES if isinstance(goal, Outcome) else limits.POSITIONS
+
+
 class Claim:
     """That `player` can force `goal`, at `start` and at the positions that follow it.
 
@@ -61,12 +66,11 @@ class Claim:
         self.meets_goal = GoalTest(goal)
         if isinstance(goal, Outcome):
             self.method = method or ("table" if fits_table(start) else "search")
-            # The search takes X's goal. O can force a goal exactly when X cannot force the rest.
+            # The engine answers for X. O can force a goal exactly when X cannot force its opposite.
             self._goal_of_x = goal if self.player is Player.X else ~goal
         else:
             self.method = method or "propagate"
-        usual = limits.SEARCH_NODES if isinstance(goal, Outcome) else limits.POSITIONS
-        self.budget = usual if budget is None else limits.whole(budget, "budget", 1)
+        self.budget = usual_budget(goal) if budget is None else limits.whole(budget, "budget", 1)
         self.memory = limits.whole(memory, "memory", 1)
         self._searched: dict[Board, bool] = {}  # the values of a predicate
 
@@ -78,8 +82,8 @@ class Claim:
         is_slow = self.method == "table" and empty >= 10
         if is_slow and not has_table(self.start, self.player, self.goal):
             nodes = min(2000, 20 + 3**empty // 400_000)
-            if (mover_can := quick_search(self.start, self._goal_of_x, nodes)) is not None:
-                return mover_can == (self.start.to_move is self.player)
+            if (x_can := quick_search(self.start, self._goal_of_x, nodes)) is not None:
+                return self._for_player(x_can)
         return self.holds_at(self.start)
 
     def holds_at(self, position: Board) -> bool:
@@ -101,16 +105,16 @@ class Claim:
             with suppress(LimitError, RecursionError):
                 return self._search_predicate(position, limits.Budget(nodes))
             return None
-        mover_can = quick_search(position, self._goal_of_x, 0)
-        if mover_can is None and nodes:
+        x_can = quick_search(position, self._goal_of_x, 0)
+        if x_can is None and nodes:
             if len(position.moves) > MAX_CELLS:
                 raise LimitError(
                     f"this board has {len(self.start.moves)} empty cells and the search's limit "
                     f"is {MAX_CELLS}",
                     "start from a later position",
                 )
-            mover_can = search(position, self._goal_of_x, nodes, self.memory)
-        return None if mover_can is None else mover_can == (position.to_move is self.player)
+            x_can = search(position, self._goal_of_x, nodes, self.memory)
+        return None if x_can is None else self._for_player(x_can)
 
     def move_to(self, answer: bool, children: dict[str, Board], glance: bool = True) -> str | None:
         """A move after which the claim has this answer. With `glance`, an easy one if any is."""
@@ -131,6 +135,9 @@ class Claim:
                 combine = any if position.to_move is self.player else all
                 self._searched[position] = combine(below)
         return self._searched[position]
+
+    def _for_player(self, x_can: bool) -> bool:
+        return x_can == (self.player is Player.X)
 
     @cached_property
     def _propagated(self) -> dict[Board, bool]:

@@ -1,6 +1,5 @@
 """Counting games by sweeping forward: the ways to reach a position are the sum of its parents'."""
 
-import pickle
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tictac.engine.blocks import SOLVE_LOCK, Array, Key, Layout, Strip, layer_size
-from tictac.rules.board import Board, as_board
-from tictac.rules.outcomes import Outcome, Tally
+from tictac.rules.board import Board, as_board, board_from, geometry_of, marks_of
+from tictac.rules.geometry import Rules
+from tictac.rules.outcomes import Outcome, Player, Tally
 from tictac.support.progress import progress
 
 
@@ -65,8 +65,9 @@ class Layer(NamedTuple):
 def census(board: Board) -> Census:
     """Count the games, nodes and positions from `board` on, and the chances in random play."""
     member = as_board(board).canonical()
+    x, o = (marks_of(member, player) for player in Player)
     with SOLVE_LOCK:
-        return from_layers(board, _count(pickle.dumps(member)))
+        return from_layers(board, _count(geometry_of(board).rules, board.first, x, o))
 
 
 def from_layers(board: Board, layers: Sequence[Layer]) -> Census:
@@ -78,9 +79,9 @@ def from_layers(board: Board, layers: Sequence[Layer]) -> Census:
 
 
 @lru_cache(maxsize=4096)
-def _count(pickled: bytes) -> tuple[Layer, ...]:
-    """The board comes pickled, so that the cache keeps no geometry, which can be large."""
-    board = pickle.loads(pickled)
+def _count(rules: Rules, first: Player, x: int, o: int) -> tuple[Layer, ...]:
+    """The board comes in parts, so that the cache keeps no geometry, which can be large."""
+    board = board_from(rules, first, x, o)
     n = len(board.moves)
     layers: list[Layer] = []
     size = sum(layer_size(n, t) for t in range(1, n + 1))

@@ -47,10 +47,7 @@ class Plan:
             # Either a move ends the game as the prover wants, or any move will do.
             endings = (m for m, x in board.children() if x.outcome and x.outcome in self.target)
             return next(endings, board.moves[0])
-        if self.argument.kind == "crowding":
-            gains = self._gains(board)
-            return board.cells[max(gains, key=gains.__getitem__)]
-        cell = self._by_pairs(board)
+        cell = self._by_weight(board) if self.argument.kind == "crowding" else self._by_pairs(board)
         return geometry_of(board).named(cell)[0] if cell else None
 
     def _by_pairs(self, board: Board) -> int:
@@ -66,6 +63,10 @@ class Plan:
         if unsplit or is_behind or is_ahead:
             return 0
         return unanswered[0] if unanswered else self.spare & empty or empty
+
+    def _by_weight(self, board: Board) -> int:
+        gains = self._gains(board)
+        return 1 << max(gains, key=gains.__getitem__)
 
     def _gains(self, board: Board) -> dict[int, int]:
         """For each empty cell, the weight of the opponent's harmful lines, less the prover's."""

@@ -41,7 +41,7 @@ class Reason:
     def __init__(self, question: Claim, holds: bool | None = None) -> None:
         """A caller who has settled the claim already can give its verdict."""
         self._claim = question
-        board = question.start
+        self._board = board = question.start
         player, goal = question.player, question.goal
         plan = plan_for(board, player, goal) if isinstance(goal, Outcome) else None
         self.basis = "argument" if plan else "search" if question.method == "search" else "table"
@@ -77,12 +77,13 @@ class Reason:
         choose = self.found.move if isinstance(self.found, Plan) else self._computed_move
         if move := choose(board):
             return [move]
-        cure = f"follow it as {self.prover} from {self.found.start}"
-        raise StrategyError(f"this reason has no move at {board}", cure)
+        raise StrategyError(
+            f"this reason has no move at {board}", f"follow it as {self.prover} from {self._board}"
+        )
 
     def _computed_move(self, board: Board) -> str | None:
         """Kept, because what a brief search finds depends on the searches before it."""
-        is_due = board.to_move is self.prover and follows(board, self.found.start)
+        is_due = board.to_move is self.prover and follows(board, self._board)
         if is_due and board not in self._moves:
             self._moves[board] = self._claim.move_to(self.holds, dict(board.children()))
         return self._moves.get(board)
@@ -94,8 +95,12 @@ class Reason:
         return self.in_words(ENGLISH.names)
 
     def __reduce__(self) -> tuple[object, ...]:
-        claim = self._claim
-        return partial(explain, budget=claim.budget), (claim.start, claim.player, claim.goal)
+        question = self._claim
+        return partial(explain, budget=question.budget), (
+            self._board,
+            question.player,
+            question.goal,
+        )
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         from tictac.drawing.reasons import draw_reason

@@ -103,11 +103,9 @@ class Table:
         self.layout = Layout(board)
         self.blocks: dict[Key, Array] = {}
         layout = self.layout
-        self.nbytes = layout.size * np.dtype(measure.dtype).itemsize + _OVERHEAD
+        self.nbytes = layout.size * np.dtype(measure.dtype).itemsize
         limits.charge(layout.size // 10_000)
-        with _cache_lock:  # make room before the memory is taken
-            while _tables and sum(table.nbytes for table in [self, *_tables]) > limits.CACHE_BYTES:
-                del _tables[0]
+        _make_room(self.nbytes + _OVERHEAD)
         with progress("Solving", layout.size, "boards") as advance:
             for t in reversed(range(layout.n + 1)):
                 for done in layout.each_strip(t, self.blocks, measure.dtype, self._filler(t)):
@@ -168,3 +166,9 @@ def cached(measure: Measure, board: Board) -> Table | None:
                 _tables.append(found)
                 return found
     return None
+
+
+def _make_room(needed: int) -> None:
+    with _cache_lock:
+        while _tables and needed + sum(t.nbytes + _OVERHEAD for t in _tables) > limits.CACHE_BYTES:
+            del _tables[0]

@@ -6,6 +6,7 @@ Someone who does just what they say, and chooses as badly as they allow, gets th
 from collections.abc import Sequence
 from itertools import product
 
+from tictac.engine.filling import needs_of
 from tictac.engine.findings import Findings
 from tictac.engine.plans import Plan
 from tictac.engine.search.arguments import harmful_needs
@@ -127,8 +128,8 @@ def _crowding(plan: Plan, say: Words) -> list[str]:
 
 def _feared(plan: Plan, say: Words) -> str:
     """Whose lines would spoil the prover's goal."""
-    harmful = harmful_needs(plan.start, Player.X, plan.target)
-    return " or ".join(say.names[p] for p, needs in zip(Player, harmful, strict=True) if needs)
+    feared = (p for p in Player if p.wins not in plan.target and needs_of(plan.start)[p])
+    return " or ".join(say.names[player] for player in feared)
 
 
 def _computed(found: Findings, say: Words) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from tictac.rules.geometry import Cell, Geometry, as_rules, geometry, members
+from tictac.rules.geometry import Cell, Geometry, Rules, as_rules, geometry, members
 from tictac.rules.outcomes import Outcome, Player, as_player
 from tictac.support import limits
 from tictac.support.errors import BoardError, LimitError, MoveError, TictacError, quote
@@ -131,7 +131,7 @@ class Board:
     @property
     def moves(self) -> tuple[str, ...]:
         """The cells that can be played, in reading order; none once the game is over."""
-        return self._geometry.named(open_cells(self))
+        return self._geometry.named(self._playable)
 
     @property
     def lines(self) -> tuple[tuple[str, ...], ...]:
@@ -169,7 +169,7 @@ class Board:
     def children(self) -> Iterator[tuple[str, "Board"]]:
         """Each legal move, with the board that it leads to."""
         names = self._geometry.names
-        return ((names[number], self._play(number)) for number in members(open_cells(self)))
+        return ((names[number], self._play(number)) for number in members(self._playable))
 
     def canonical(self) -> "Board":
         """The one board that stands for this one and all its rotations and reflections."""
@@ -221,6 +221,10 @@ class Board:
         from tictac.drawing.strips import portrait
 
         return portrait(self)._repr_png_()
+
+    @property
+    def _playable(self) -> int:
+        return 0 if self._outcome is not None else self._geometry.playable ^ self._x ^ self._o
 
     def _lines_in(self, marks: int) -> list[int]:
         return [line for line in self._geometry.lines if line & marks == line]
@@ -342,7 +346,7 @@ def marks_of(board: Board, player: Player) -> int:
 
 def open_cells(board: Board) -> int:
     """`board.moves` as a set of bits."""
-    return 0 if board._outcome is not None else board._geometry.playable ^ board._x ^ board._o
+    return board._playable
 
 
 def cell_name(board: Board, cell: object) -> str:
@@ -381,6 +385,13 @@ def stored_rules(board: Board) -> dict[str, Any]:
 def empty_board(board: Board) -> Board:
     """The board on which this game began."""
     return board._reached(0, 0)
+
+
+def board_from(rules: Rules, first: Player, x: int, o: int) -> Board:
+    """The board with these rules, and these sets of cells."""
+    board = Board(first=first)
+    board._geometry = geometry(rules)
+    return board._reached(x, o)
 
 
 def same_game(one: Board, other: Board) -> bool:

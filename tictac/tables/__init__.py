@@ -152,8 +152,9 @@ def all_positions(board: Board = Board(), *, budget: int = limits.POSITIONS) -> 
 def who_can_force(board: Board = Board()) -> pd.DataFrame:
     """For each outcome and each pair of outcomes: can X force it, and can O?"""
     forces = solve(board).can_force
-    columns = {str(p): [forces(board, p, goal) for goal in PLAIN_GOALS] for p in Player}
-    return pd.DataFrame(columns, pd.Index([*map(describe, PLAIN_GOALS)], name="goal"))
+    goals = {describe(goal): goal for goal in PLAIN_GOALS}
+    columns = {str(p): [forces(board, p, goal) for goal in goals.values()] for p in Player}
+    return pd.DataFrame(columns, pd.Index(list(goals), name="goal"))
 
 
 def matchups(

@@ -32,10 +32,10 @@ def _after(walk: Walk, event: Event) -> Walk:
         case "reset" | "empty":
             event.fields.clear()
             return walk.go(walk.start if event.id == "reset" else empty_board(walk.board))
-        case "rows" | "cols":
-            size = {"rows": walk.board.rows, "cols": walk.board.cols} | {event.id: event.value + 1}
-            with cured_by("keep a size that has all the cells of your lines"):
-                return walk.resize(**size)
+        case "rows":
+            return _resize(walk, event.value + 1, walk.board.cols)
+        case "cols":
+            return _resize(walk, walk.board.rows, event.value + 1)
         case "k":
             return _use_typed(walk, event, k=event.value + 1)
         case "first":
@@ -65,6 +65,11 @@ def _after(walk: Walk, event: Event) -> Walk:
         case "longer":  # after Stop the budget has not run out, so it just goes on
             return replace(walk, longer=walk.longer + (not walk.stopped), stopped=False)
     return walk
+
+
+def _resize(walk: Walk, rows: int, cols: int) -> Walk:
+    with cured_by("keep a size that has all the cells of your lines"):
+        return walk.resize(rows, cols)
 
 
 def _use_typed(walk: Walk, event: Event, **rule: Any) -> Walk:

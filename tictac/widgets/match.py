@@ -160,6 +160,11 @@ class Play(BoardWidget[Match]):
             self._opponents[label] = match.opponent, challenge
         super().__init__(match)
 
+    @property
+    def board(self) -> Board:
+        """The position shown."""
+        return self._state.board
+
     def _next(self, match: Match, event: Event) -> Match:
         typed = event.fields.pop("seed", str(match.seed)).strip()
         new_seed = typed != str(match.seed)

@@ -104,7 +104,7 @@ def _status(walk: Walk, found: Analysis, pending: bool) -> Control:
 def _why_unsettled(walk: Walk, values: Values) -> str:
     if refusal := values.refusals.get(walk.board):
         return f"No budget would help, since {refusal}. You can still play."
-    effort = f"{values.spent[values.class_of(walk.board)]:,} {values.unit}"
+    effort = f"{values.spent_on(walk.board):,} {values.unit}"
     ending = "was stopped" if walk.stopped else "ran out of budget"
     return f"With {len(walk.board.moves)} empty cells, the search {ending} after {effort}."
 

@@ -99,8 +99,7 @@ class BoardWidget(Widget, Generic[State]):
 
     @property
     def board(self) -> Board:
-        """The position shown, which every state has."""
-        return self._state.board  # type: ignore[attr-defined, no-any-return]
+        raise NotImplementedError
 
     def _next(self, state: State, event: Event) -> State:
         """The state after an event. It removes from `event.fields` the text that it uses up."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
-from tictac.engine.claims import BRIEF_NODES, Claim, fits_table, has_table
+from tictac.engine.claims import BRIEF_NODES, Claim, Method, fits_table, has_table
 from tictac.engine.reasons import Reason
 from tictac.engine.search import compiled
 from tictac.rules.board import Board
@@ -17,8 +17,10 @@ from tictac.rules.outcomes import Outcome, Player
 from tictac.support.errors import LimitError
 
 Work = Iterator[str]
-TURN = {"nodes": 250_000, "positions": 5_000}  # searched for one position before the next has a go
 QUICK_TABLE = 16  # empty cells. A larger table cannot be paused, so a search goes before it.
+# How much one position is searched before the next has its turn
+TURN_NODES = 250_000
+TURN_POSITIONS = 5_000  # for a predicate, which is far slower
 _MANY_MOVES = 100  # too many to try the arguments on each, where they have failed at the start
 
 
@@ -26,53 +28,28 @@ class Values:
     """Whether a claim holds, at `start` and at the positions that follow it."""
 
     def __init__(self, start: Board, player: Player, goal: Goal, budget: int | None) -> None:
-        is_outcome = isinstance(goal, Outcome)
-        is_quick = len(start.moves) <= QUICK_TABLE or has_table(start, player, goal)
-        method = "table" if is_outcome and is_quick else "search"
-        self.claim = Claim(start, player, goal, budget, method=method)  # type: ignore[arg-type]
-        self.unit = "nodes" if is_outcome else "positions"
+        self._is_predicate = not isinstance(goal, Outcome)
+        table_is_quick = len(start.moves) <= QUICK_TABLE or has_table(start, player, goal)
+        method: Method = "table" if table_is_quick and not self._is_predicate else "search"
+        self.claim = Claim(start, player, goal, budget, method=method)
         self.reason: Reason | None = None
         self.refusals: dict[Board, object] = {}  # why no budget would settle a position
-        self.spent: Counter[Board] = Counter()  # by class, as is the next
-        self._known: dict[Board, bool] = {}
-        # A predicate may tell symmetric positions apart.
-        self.class_of = cache(Board.canonical if is_outcome else lambda position: position)
-        self._below = cache(lambda position: [self.class_of(x) for _, x in position.children()])
+        self._known: dict[Board, bool] = {}  # by class
+        self._spent: Counter[Board] = Counter()  # of the budget, by class
+        self._class_of = cache(self._find_class)
+        self._classes_below = cache(self._find_classes_below)
+
+    @property
+    def unit(self) -> str:
+        """What the budget counts."""
+        return "positions" if self._is_predicate else "nodes"
 
     def at(self, position: Board) -> bool | None:
-        return self._known.get(self.class_of(position))
+        """The claim's value there; None if it is not known."""
+        return self._known.get(self._class_of(position))
 
-    def deduce(self, positions: Sequence[Board]) -> None:
-        """Add what AND and OR say of these positions and their moves. The start comes first."""
-        for position in [*positions[::-1], *positions]:
-            deciding = position.to_move is self.claim.player  # true decides an OR, false an AND
-            found = set(map(self._known.get, self._below(position)))
-            if deciding in found or found == {not deciding}:
-                self._known[self.class_of(position)] = deciding == (deciding in found)
-            elif self.at(position) == (not deciding):
-                self._known |= dict.fromkeys(self._below(position), not deciding)
-        start = self.claim.start
-        if self.reason is None and (holds := self.at(start)) is not None:
-            with suppress(LimitError):  # the search has not kept its move, and cannot find it again
-                self.reason = Reason(self.claim, holds)
-                self._known[self.class_of(start.after(*self.reason.found.example))] = holds
-            for _, child in start.children() if self.claim.method == "table" else ():
-                self._known[self.class_of(child)] = self.claim.holds_at(child)
-
-    def settle_moves(self, share: float) -> Work:
-        """`settle` the position after each move from the start, and so perhaps the start."""
-        start = self.claim.start
-        children = [child for _, child in start.children()]
-        if self.at(start) is None:  # the moves are then likely to be too hard as well
-            children = [x for x in children if x.outcome] if children[_MANY_MOVES:] else children
-            share = min(share, BRIEF_NODES / self.claim.budget)
-        yield from self.settle(children, share)
-        if self.claim.method == "search" and self.unit == "nodes" and fits_table(start):
-            yield "Solving…"  # for the fuller reason that `explain` gives
-            by_table = Reason(claim := Claim(start, self.claim.player, self.claim.goal))
-            self.claim, self.reason = claim, None
-            self._known[self.class_of(start)] = by_table.holds
-            self.deduce([])
+    def spent_on(self, position: Board) -> int:
+        return self._spent[self._class_of(position)]
 
     def settle(self, positions: Sequence[Board], share: float) -> Work:
         """Search each position until it is settled, or has had this share of the budget in all.
@@ -83,26 +60,98 @@ class Values:
 
         def is_waiting(position: Board) -> bool:
             is_open = self.at(position) is None and position not in self.refusals
-            return is_open and self.spent[self.class_of(position)] < budget
+            return is_open and self.spent_on(position) < budget
 
-        while positions := list(filter(is_waiting, positions)):
-            for position in filter(is_waiting, positions):
-                spent = self.spent[self.class_of(position)]
-                nodes = min(TURN[self.unit] if spent else BRIEF_NODES, budget - spent)
-                while self.unit == "nodes" and nodes > BRIEF_NODES and not compiled.is_ready():
-                    yield "Compiling the search…"
-                yield f"Searching… {self.spent.total():,} {self.unit}"
-                self._search(position, nodes)
+        while any(map(is_waiting, positions)):
+            for position in positions:
+                if is_waiting(position):  # an earlier turn of this round may have settled it
+                    yield from self._take_turn(position, budget - self.spent_on(position))
 
-    def _search(self, position: Board, nodes: int) -> None:
-        claim = self.claim
+    def settle_moves(self, share: float) -> Work:
+        """`settle` the position after each move from the start, and so perhaps the start."""
+        start = self.claim.start
+        children = [child for _, child in start.children()]
+        if self.at(start) is None:  # the moves are then likely to be too hard as well
+            share = min(share, BRIEF_NODES / self.claim.budget)
+            if len(children) > _MANY_MOVES:
+                children = [child for child in children if child.outcome is not None]
+        yield from self.settle(children, share)
+        if self.claim.method == "search" and not self._is_predicate and fits_table(start):
+            yield "Solving…"
+            self._turn_to_table()
+
+    def deduce(self, positions: Sequence[Board]) -> None:
+        """Add what AND and OR say of these positions and their moves. Give parents first."""
+        for position in [*reversed(positions), *positions]:  # up the tree, and down it again
+            self._carry_up(position)
+            self._carry_down(position)
+        holds = self.at(self.claim.start)
+        if self.reason is None and holds is not None:
+            with suppress(LimitError):  # the search has not kept its move, and cannot find it again
+                self._take_reason(Reason(self.claim, holds))
+
+    def _carry_up(self, position: Board) -> None:
+        """A position is settled if its unknown moves make no difference to it."""
+        below = [self._known.get(child) for child in self._classes_below(position)]
+        combine = any if position.to_move is self.claim.player else all
+        at_worst = combine(value is True for value in below)
+        at_best = combine(value is not False for value in below)
+        if below and at_worst == at_best:
+            self._record(position, at_worst)
+
+    def _carry_down(self, position: Board) -> None:
+        """Every move from a false OR is false, and every move from a true AND is true."""
+        is_or = position.to_move is self.claim.player
+        value = self.at(position)
+        if (is_or and value is False) or (not is_or and value is True):
+            self._known |= dict.fromkeys(self._classes_below(position), not is_or)
+
+    def _take_turn(self, position: Board, budget_left: int) -> Work:
+        """Search a position for a while. Its first turn is brief, and needs no compiler."""
+        full_turn = TURN_POSITIONS if self._is_predicate else TURN_NODES
+        effort = min(full_turn if self.spent_on(position) else BRIEF_NODES, budget_left)
+        needs_compiler = not self._is_predicate and effort > BRIEF_NODES
+        while needs_compiler and not compiled.is_ready():
+            yield "Compiling the search…"
+        yield f"Searching… {self._spent.total():,} {self.unit}"
         try:
-            by_table = claim.method == "table"
-            found = claim.holds_at(position) if by_table else claim.within(position, nodes)
+            value = self._ask(position, effort)
         except LimitError as error:  # the board is too large for any search
             self.refusals[position] = error.cause
             return
-        self.spent[self.class_of(position)] += nodes
-        if found is not None:
-            self._known[self.class_of(position)] = found
-            self.deduce([claim.start])
+        self._spent[self._class_of(position)] += effort
+        if value is not None:
+            self._record(position, value)
+            self.deduce([self.claim.start])
+
+    def _ask(self, position: Board, effort: int) -> bool | None:
+        if self.claim.method == "table":
+            return self.claim.holds_at(position)
+        return self.claim.within(position, effort)
+
+    def _turn_to_table(self) -> None:
+        """Solve every position, for the fuller reason that `explain` gives."""
+        claim = Claim(self.claim.start, self.claim.player, self.claim.goal)
+        reason = Reason(claim)
+        self.claim = claim  # only now, since an interrupt may have cut the solving short
+        self._take_reason(reason)
+
+    def _take_reason(self, reason: Reason) -> None:
+        """Keep the reason, and the values that came with it."""
+        start = self.claim.start
+        self.reason = reason
+        self._record(start, reason.holds)
+        self._record(start.after(*reason.found.example), reason.holds)
+        if self.claim.method == "table":
+            for _, child in start.children():
+                self._record(child, self.claim.holds_at(child))
+
+    def _record(self, position: Board, value: bool) -> None:
+        self._known[self._class_of(position)] = value
+
+    def _find_class(self, position: Board) -> Board:
+        """Symmetric positions share a value, unless a predicate may tell them apart."""
+        return position if self._is_predicate else position.canonical()
+
+    def _find_classes_below(self, position: Board) -> list[Board]:
+        return [self._class_of(child) for _, child in position.children()]

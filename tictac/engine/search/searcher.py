@@ -156,14 +156,14 @@ _searchers: list[Searcher] = []  # the most recently used last
 
 
 def quick_search(board: Board, goal: Outcome, nodes: int) -> bool | None:
-    """As `search`, by an argument or in a few nodes. Nothing is kept."""
+    """Can X force `goal`? None unless an argument or a few nodes show it. Nothing is kept."""
     if found := by_argument(board, goal if board.to_move is Player.X else ~goal, RULES):
-        return found.prover is board.to_move
-    return Searcher(board, goal).ask_uncompiled(board, nodes) if nodes else None
+        return found.prover is Player.X
+    return _for_x(board, Searcher(board, goal).ask_uncompiled(board, nodes)) if nodes else None
 
 
 def search(board: Board, goal: Outcome, budget: int, memory: int) -> bool | None:
-    """Does the side to move get its way, if `goal` is X's? None unless `budget` nodes show it."""
+    """Can X force `goal`? None unless `budget` nodes show it. The table is kept for next time."""
     answer = None
     with SOLVE_LOCK:
         searcher = _searcher_for(board, goal)
@@ -172,7 +172,7 @@ def search(board: Board, goal: Outcome, budget: int, memory: int) -> bool | None
             budget -= UNCOMPILED_NODES
         if answer is None and budget > 0:
             answer = searcher.ask_compiled(board, budget, memory)
-    return answer
+    return _for_x(board, answer)
 
 
 def _searcher_for(board: Board, goal: Outcome) -> Searcher:
@@ -182,3 +182,8 @@ def _searcher_for(board: Board, goal: Outcome) -> Searcher:
     searcher = next(found, None) or Searcher(start, goal)
     _searchers[:] = [s for s in _searchers[-KEPT_SEARCHERS:] if s is not searcher] + [searcher]
     return searcher
+
+
+def _for_x(board: Board, mover_succeeds: bool | None) -> bool | None:
+    """The side to move succeeds exactly when the other fails."""
+    return None if mover_succeeds is None else mover_succeeds == (board.to_move is Player.X)
