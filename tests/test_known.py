@@ -147,9 +147,12 @@ def test_a_run_counts_only_if_it_has_an_answer_that_no_other_contradicts(stored)
     assert after("5,7,3,False,solve.c,,./solve 5 7 3,killed").equals(KNOWN)
     finished = after("5,7,3,False,solve.c,yes,./solve 5 7 3,")
     assert finished.query("rests_on == 'solve.c alone'").boards.tolist() == ["5×7"]
+    assert after("7,5,3,False,solve.c,yes,./solve 7 5 3,").equals(finished)
     for row, cause in [
         ("5,7,3,False,solve.c,Killed,,", "the runs on 5×7"),
         ("3,4,3,False,solve.c,no,,", "the runs on 3×4"),
+        ("4,3,3,False,solve.c,no,,", "the runs on 3×4"),
+        ("3,4,3,,solve.c,no,,", "whether 3×4 is a torus; write True or False"),
         ("3,11,3,False,Tictac,yes,,", "program is 'Tictac'"),
         ("5,seven,3,False,solve.c,yes,,", "cannot read.*'seven'"),
         ("5,7,3,no,solve.c,yes,,", "cannot read"),

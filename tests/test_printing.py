@@ -69,6 +69,17 @@ def summed(table, chance):
     return kept.groupby([n % 2 for n in range(len(table))]).sum() if len(kept.columns) else table
 
 
+def all_scaled(table, chance):
+    kept = [x for x in table if {isinstance(n, Real) for n in table[x].dropna()} == {True}]
+    kept = [x for x in kept if table[x].dtype not in ("bool", "boolean")]
+    return (table[kept].astype(float) * chance.choice([100, 10])).round(1) if kept else table
+
+
+def averaged(table, chance):
+    kept = table.select_dtypes(["number", "bool"])
+    return kept.groupby([n // 3 for n in range(len(table))]).mean() if len(kept.columns) else table
+
+
 def renamed(table, chance):
     new = chance.choice(["mine", "chance", "share", "x_wins", "value", "grade"])
     return table if new in table else table.rename(columns={chance.choice(list(table)): new})
@@ -84,7 +95,9 @@ SAME_VALUES = [
     with_own_table,
     through_a_file,
 ]
-OTHER_STEPS = [scaled, scaled, summed, renamed]
+OTHER_STEPS = [scaled, scaled, all_scaled, summed, averaged, renamed]
+OUTCOMES = "x_wins", "draws", "o_wins"
+KINDS = [{name + ending for name in OUTCOMES} for ending in ("", "_chance", "_share")]
 
 
 def reads_back(text, value):
@@ -117,10 +130,14 @@ def test_every_number_reads_back_after_any_chain_of_ordinary_steps(name):
             for column, texts in printed_columns(table).items():
                 for text, value in zip(texts, table[column], strict=True):
                     assert reads_back(text, value), (seed, column, text, value)
+            after = percentages(table)
+            for kind in KINDS:
+                shown = {name for name in kind & set(table) if table[name].notna().any()}
+                assert shown <= after or not shown & after, (seed, shown, after)
             if step in SAME_VALUES:
                 # A column that has only 0s and 1s left comes back from a file as integers.
                 left = {x for x in before & set(table) if table[x].dtype != "int64"}
-                assert left <= percentages(table), seed
+                assert left <= after, seed
 
 
 @pytest.mark.parametrize("name", OURS)
@@ -142,6 +159,42 @@ def test_counts_and_scaled_chances_are_not_percentages():
     assert printed_columns(hundredths)["chance"][0] == "9.52"
     wider = tables.games_by_length().reindex(range(4, 10))
     assert printed_columns(wider)["x_wins"][:3] == ["–", "1,440", "0"]
+
+
+def test_columns_of_one_kind_are_printed_alike():
+    in_hundredths = (tables.matchups([winner, anywhere], [loser]).astype(float) * 100).round(1)
+    assert rows_of(in_hundredths)[2] == ["anywhere", "loser", "99.9", "0.1", "0"]
+    shares = openings()[["x_wins_share", "draws_share", "draws_chance"]]
+    assert percentages(shares.assign(x_wins_share=shares.x_wins_share * 100)) == {"draws_chance"}
+
+
+@pytest.fixture(scope="module")
+def every_position():
+    return tables.all_positions()
+
+
+@pytest.mark.parametrize("ply", [6, 7])
+def test_a_mean_number_of_games_is_no_percentage(every_position, ply):
+    assert not percentages(every_position.groupby("ply")[list(OUTCOMES)].mean().loc[ply:])
+
+
+def test_x_and_o_are_ours_only_over_true_and_false(every_position):
+    counts = pd.crosstab(every_position.ply, every_position.to_move)
+    assert rows_of(counts)[0] == ["Moves made", "O", "X"]
+    assert rows_of(tables.who_can_force())[0] == ["Goal", "X can", "O can"]
+
+
+def test_a_heading_of_several_parts_is_in_words():
+    table = openings().groupby("hypothesis")[["x_wins", "x_wins_share"]].agg(["sum", "mean"])
+    head, centre, _ = rows_of(table.assign(mine=1))
+    assert head[1:3] == ["X wins, sum", "X wins, mean"] and head[-1] == "mine"
+    assert centre[1:3] == ["15,648", "15,648"]
+    assert "%" not in centre[3] and centre[4] == "60.5%"
+
+
+def test_names_reach_who_is_to_move(every_position):
+    rows = rows_of(every_position[["to_move"]][:2], style=Style(names=("Ann", "Bob")))
+    assert [row[1] for row in rows] == ["To move", "Ann", "Bob"]
 
 
 def test_a_value_is_a_word_only_beside_a_hypothesis():

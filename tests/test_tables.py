@@ -121,3 +121,12 @@ def test_one_more_board_for_the_atlas_needs_no_list():
     for wrong in 3, "3,3,3", [(3,)], [(3, 3, 3), 4]:
         with pytest.raises(TictacError, match=r"\(rows, cols, k\)"):
             tables.atlas(4, also=wrong)
+
+
+@pytest.mark.parametrize("table", [tables.all_positions, tables.positions_by_ply])
+def test_a_refusal_names_the_budget_that_will_do(table):
+    with pytest.raises(LimitError, match=r"raise the budget to 6_036_001$"):
+        table(Board(4, 4), budget=1000)
+    with pytest.raises(LimitError, match=r"raise the budget to 129$"):
+        table(Board(2, 3, 2), budget=128)
+    assert len(table(Board(2, 3, 2), budget=129))

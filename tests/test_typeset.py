@@ -134,3 +134,9 @@ def test_a_hole_and_a_users_name_stay_text_in_a_pgf_file(tmp_path):
     (tmp_path / "t.tex").write_text(page, encoding="utf-8")
     subprocess.check_output(["pdflatex", "-halt-on-error", "t"], cwd=tmp_path)
     assert any("/.#./" in text.get_text() for text in chart.axes[0].texts)
+
+
+def test_long_texts_get_the_width_that_short_ones_do_not_need():
+    table = tables.known().drop(columns="where")
+    latex = tables.to_latex(table, style=Style(width=7))
+    assert len(table) < latex.count(r"\\") <= 44  # a page of the article class has 46 lines

@@ -1,10 +1,13 @@
 import gc
+import pickle
+import tracemalloc
 import weakref
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from itertools import product
 from math import factorial, inf
+from random import Random
 
 import pytest
 from naive import RESULTS, flat, results, twin
@@ -227,3 +230,16 @@ def test_soonest_and_the_table_agree_with_the_naive_solver_on_every_position(sta
             *games,
         )
     assert soonest(start, "O", lambda end: end.outcome == X) == soonest(start, "O", X)
+
+
+def test_the_cache_of_counts_keeps_no_copy_of_a_boards_lines():
+    chance, cells = Random(0), Board(26, 26).cells
+    board = Board(26, 26, lines=[chance.sample(cells, 40) for _ in range(500)]).after(*cells[:670])
+    census(board)
+    later = [child for _, child in board.children()]
+    tracemalloc.start()
+    for child in later:
+        census(child)
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert len(later) == 6 and kept < len(pickle.dumps(board))

@@ -10,10 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tictac.engine.blocks import SOLVE_LOCK, Array, Key, Layout, Strip, layer_size
+from tictac.method import positions
 from tictac.rules.board import Board, as_board, board_from, geometry_of, marks_of
 from tictac.rules.geometry import Rules
 from tictac.rules.outcomes import Outcome, Player, Tally
+from tictac.support.errors import LimitError
 from tictac.support.progress import progress
+
+_QUICK_CELLS = 18  # empty cells. With more, a census takes seconds and a gigabyte.
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,17 @@ def census(board: Board) -> Census:
     x, o = (marks_of(member, player) for player in Player)
     with SOLVE_LOCK:
         return from_layers(board, _count(geometry_of(board).rules, board.first, x, o))
+
+
+def positions_within(board: Board, budget: int) -> list[Board]:
+    """As `positions`, but a refusal says what budget will do, if that is quick to count."""
+    try:
+        return positions(board, budget=budget)
+    except LimitError as error:
+        if len(board.moves) > _QUICK_CELLS:
+            raise
+        cure = f"start from a later position, or raise the budget to {census(board).positions:_}"
+        raise LimitError(error.cause, cure) from None
 
 
 def from_layers(board: Board, layers: Sequence[Layer]) -> Census:

@@ -46,8 +46,8 @@ def cost(cells: int, looked_at: int) -> int:
 
 
 def more_budget(size: int) -> str:
-    """The cure for a budget that has run out."""
-    return f"start from a later position, or raise the budget, say to {4 * size:_}"
+    """The cure for a budget that has run out. How much more the work needs is not known."""
+    return f"start from a later position, or raise the budget, say to {4 * size:_} or far more"
 
 
 class Budget:

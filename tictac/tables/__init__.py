@@ -12,12 +12,11 @@ import pandas as pd
 
 from tictac.checking.audits import play_out
 from tictac.checking.choices import Strategy, as_strategy
-from tictac.engine.counting import census
+from tictac.engine.counting import census, positions_within
 from tictac.engine.reasons import explain
 from tictac.engine.search.kernel import MAX_CELLS
 from tictac.engine.solver import can_force, grades, pace, solve
 from tictac.engine.sweeps import DRAWN_SCORE, SCORE, lookup, moves_needed
-from tictac.method import positions
 from tictac.rules.board import Board, as_board
 from tictac.rules.outcomes import PLAIN_GOALS, Outcome, Player
 from tictac.rules.words import COLUMNS, describe, name_of
@@ -110,7 +109,7 @@ def games_by_length(board: Board = Board()) -> pd.DataFrame:
 
 def positions_by_ply(board: Board = Board(), *, budget: int = limits.POSITIONS) -> pd.DataFrame:
     """Nodes, positions and classes after each number of moves. Classes are listed one by one."""
-    classes = {position.canonical() for position in positions(board, budget=budget)}
+    classes = {position.canonical() for position in positions_within(board, budget)}
     plies = Counter(member.ply - board.ply for member in classes)
     counts = census(board)
     columns = {"nodes": counts.nodes_by_length, "positions": counts.positions_by_length}
@@ -124,7 +123,7 @@ def all_positions(board: Board = Board(), *, budget: int = limits.POSITIONS) -> 
     X's result when both play to win. `hypothesis` says whether O can force X to win, and `soonest`
     in how many more moves. The last three columns count the games from there on.
     """
-    found = positions(board, budget=budget)
+    found = positions_within(board, budget)
     score = lookup(SCORE, board)
     speed = pace(board, Player.O, Outcome.X_WINS, budget)
     kinds = {position: position.canonical() for position in found}

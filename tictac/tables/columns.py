@@ -1,6 +1,6 @@
 """How a column is printed. That depends only on the names and values now in its table."""
 
-from contextlib import suppress
+from collections.abc import Sequence
 from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
@@ -13,6 +13,7 @@ from tictac.rules.outcomes import PLAIN_GOALS, Outcome
 from tictac.rules.words import COLUMNS, describe
 
 _GOALS = {describe(goal): goal for goal in PLAIN_GOALS}
+_ROUNDED_WHOLE = 1.02  # the most that three chances add up to, if each is rounded to two places
 
 
 def is_missing(value: Any) -> bool:
@@ -20,26 +21,49 @@ def is_missing(value: Any) -> bool:
 
 
 def is_ours(name: str, values: Any, table: pd.DataFrame) -> bool:
-    """Has it one of our names? `grade` and `value` are everyday names, and so need more."""
-    if name not in ("grade", "value"):
-        return ENGLISH.heading(name) != name
-    truths = table.index.to_frame().get("hypothesis", table.get("hypothesis"))
-    has_hypothesis = truths is not None and pd.api.types.infer_dtype(truths.dropna()) == "boolean"
-    return has_hypothesis and all(value in (-1, 0, 1) for value in values.dropna())
+    """Has it one of our names? An everyday name is ours only if its values are too."""
+    if name in ("X", "O"):
+        return _are_truths(values)
+    if name in ("grade", "value"):
+        hypothesis = table.index.to_frame().get("hypothesis", table.get("hypothesis"))
+        return _are_truths(hypothesis) and all(value in (-1, 0, 1) for value in values.dropna())
+    return ENGLISH.heading(name) != name
 
 
-def are_parts(name: str, values: Any) -> bool:
-    """Are these shares or chances, from 0 to 1? An outcome's column may hold counts instead."""
-    given = list(values.dropna())
-    whole = (Integral, float) if name in COLUMNS.values() else Integral  # counts may become floats
-    is_named = name.endswith(("share", "chance")) or name in COLUMNS.values()
-    with suppress(ValueError, TypeError, ArithmeticError):  # a CSV file leaves a Fraction as text
-        is_in_range = is_named and all(0 <= _number(value) <= 1 for value in given)
-        return is_in_range and not all(isinstance(x, whole) and x in (0, 1) for x in given)
-    return False
+def _are_truths(values: Any) -> bool:
+    is_one_column = isinstance(values, pd.Series | pd.Index)
+    return is_one_column and pd.api.types.infer_dtype(values.dropna()) == "boolean"
+
+
+def kind_of(name: str) -> str | None:
+    """For a column of ours that may hold parts of a whole: the kind with which it is printed."""
+    outcome, _, ending = name.rpartition("_")
+    if name in COLUMNS.values():
+        return "outcomes"
+    if outcome in COLUMNS.values() and ending in ("chance", "share"):
+        return f"{ending}s of outcomes"
+    return name if name in ("chance", "share") else None
+
+
+def are_parts(kind: str, columns: Sequence[Any]) -> bool:
+    """Can all these columns of one kind be printed as percentages?"""
+    values = [value for column in columns for value in column.dropna()]
+    try:
+        if not all(0 <= _number(value) <= 1 for value in values):
+            return False
+    except (ValueError, TypeError, ArithmeticError):  # some are not numbers
+        return False
+    if kind != "outcomes":
+        return not all(isinstance(value, Integral) for value in values)
+    # These columns hold counts as often as chances, and pandas turns counts into floats.
+    may_be_counts = all(isinstance(x, Integral | float) and x in (0, 1) for x in values)
+    rows = zip(*columns, strict=True)
+    totals = (sum(_number(value) for value in row if not is_missing(value)) for row in rows)
+    return not may_be_counts and all(total <= _ROUNDED_WHOLE for total in totals)
 
 
 def _number(value: Any) -> float:
+    """A CSV file leaves a Fraction as text."""
     return float(Fraction(value) if isinstance(value, str) else value)
 
 
@@ -59,4 +83,6 @@ def in_words(say: Phrasebook, name: str, value: Any, is_part: bool) -> str:
         return say.describe(_GOALS[value])
     if name == "outcome" and str(value) in Outcome.__members__:
         return say.result(Outcome[value])
+    if name == "to_move":
+        return say.names.get(str(value), str(value))
     return say.place(str(value)) if name in ("cell", "opening") else str(value)

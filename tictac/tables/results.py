@@ -67,7 +67,13 @@ def _finished_runs() -> pd.DataFrame:
     runs = _stored("evidence/runs.csv", needed)
     if unknown := set(runs["program"]) - _PROGRAMS:  # or a misspelt one would be a second opinion
         raise TictacError(f"a run's program is {unknown.pop()!r}", f"use {sorted(_PROGRAMS)}")
-    return pd.concat([atlas, runs]).dropna(subset="answer")
+    for name, table in ("atlas.csv", atlas), ("evidence/runs.csv", runs):
+        for row in table[table["wrap"].isna()].itertuples():
+            cause = f"notebooks/{name} does not say whether {row.rows}×{row.cols} is a torus"
+            raise TictacError(cause, "write True or False under wrap")
+    finished = pd.concat([atlas, runs], ignore_index=True).dropna(subset="answer")
+    sides = finished[["rows", "cols"]]  # 4×3 is the same game as 3×4
+    return finished.assign(rows=sides.min(axis=1), cols=sides.max(axis=1))
 
 
 def _basis(programs: set[str], cells: int) -> tuple[str, str]:

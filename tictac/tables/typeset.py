@@ -3,15 +3,16 @@
 import math
 import re
 import textwrap
+from collections import defaultdict
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from tictac.drawing.phrases import TO_LATEX, printable
+from tictac.drawing.phrases import TO_LATEX, Phrasebook, printable
 from tictac.drawing.style import Style, as_style, words_of
 from tictac.support.errors import LimitError, TictacError, quote
-from tictac.tables.columns import are_parts, in_words, is_missing, is_ours
+from tictac.tables.columns import are_parts, in_words, is_missing, is_ours, kind_of
 
 # The most that a sign takes in LaTeX's usual font. Any other takes 0.78 at most.
 _EMS = (
@@ -21,7 +22,24 @@ _EMS = (
     | dict.fromkeys("MWm%", 1.03)
 )
 _GAP = 8  # points between columns
-_LINE_LENGTHS = 999, 45, 35, 28, 22, 17, 13, 9  # in characters: where to break a cell's text
+_LINE_LENGTHS = 70, 56, 45, 35, 28, 22, 17, 13, 9  # in characters: where to break a cell's text
+
+
+Kind = tuple[str, ...]
+
+
+class Source(NamedTuple):
+    """A column of a DataFrame, or a level of its index."""
+
+    parts: list[str]  # of its name. `agg` and `pivot_table` give it several.
+    name: str  # the part that is one of our names, if any is
+    values: Any
+
+    @property
+    def kind(self) -> Kind | None:
+        """The other parts count too, so that sums and means are different kinds."""
+        kind = kind_of(self.name)
+        return (kind, *(part for part in self.parts if part != self.name)) if kind else None
 
 
 class Column(NamedTuple):
@@ -66,31 +84,55 @@ def _columns(table: pd.DataFrame, style: Style) -> list[Column]:
     numbered = is_range and frame.index.equals(pd.RangeIndex(len(frame)))
     levels = [] if numbered else range(frame.index.nlevels)
     index = [(frame.index.names[i] or "", frame.index.get_level_values(i)) for i in levels]
+    sources = [_source(key, values, frame) for key, values in [*index, *frame.items()]]
+    in_percent = _kinds_in_percent(sources)
     columns: list[Column] = []
-    has_ours = False
-    for key, values in [*index, *frame.items()]:
-        name = str(key)
-        has_ours |= (ours := is_ours(name, values, frame))
-        is_part = ours and are_parts(name, values)
-        heading = printable(say.heading(name)).replace(", ", ",\n") if ours else printable(name)
-        spell = partial(in_words, say, name, is_part=is_part) if ours else str
-        texts = [heading, *("–" if is_missing(x) else printable(spell(x)) for x in values)]
-        is_numeric = is_part or not any(isinstance(value, str) for value in values)
-        columns.append(Column(texts, is_numeric, is_label=len(columns) < max(1, len(index))))
+    for source in sources:
+        is_part = source.kind in in_percent
+        spell = partial(in_words, say, source.name, is_part=is_part) if source.name else str
+        texts = ["–" if is_missing(x) else printable(spell(x)) for x in source.values]
+        is_numeric = is_part or not any(isinstance(value, str) for value in source.values)
+        is_label = len(columns) < max(1, len(index))
+        columns.append(Column([_heading(source, say), *texts], is_numeric, is_label))
+    has_ours = any(source.name for source in sources)
     if has_ours and len(columns) > 8 and 0 < len(frame) < 5:  # short and wide: turn it on its side
         rows = zip(*([x.replace("\n", " ") for x in c.texts] for c in columns), strict=True)
         return [Column(list(row), i > 0, i == 0) for i, row in enumerate(rows)]
     return columns
 
 
+def _source(key: object, values: Any, table: pd.DataFrame) -> Source:
+    parts = [str(part) for part in (key if isinstance(key, tuple) else [key]) if str(part)]
+    name = next((part for part in parts if is_ours(part, values, table)), "")
+    return Source(parts, name, values)
+
+
+def _kinds_in_percent(sources: list[Source]) -> set[Kind]:
+    """Columns of one kind are printed alike."""
+    by_kind: dict[Kind, list[Any]] = defaultdict(list)
+    for source in sources:
+        if source.kind:
+            by_kind[source.kind].append(source.values)
+    return {kind for kind, columns in by_kind.items() if are_parts(kind[0], columns)}
+
+
+def _heading(source: Source, say: Phrasebook) -> str:
+    def text(part: str) -> str:
+        if part != source.name:
+            return printable(part)
+        return printable(say.heading(part)).replace(", ", ",\n")
+
+    return ",\n".join(map(text, source.parts))
+
+
 def _fitted(columns: list[Column], style: Style) -> list[list[Column]]:
     """Break the texts into ever shorter lines; if that is not enough, split the table in blocks."""
     room = 72 * float(style.width or 0)
     size = float(style.size or 10)
-    for length in _LINE_LENGTHS:
-        broken = [c._replace(texts=[_broken(text, length) for text in c.texts]) for c in columns]
-        if _points(broken, size) <= room:
-            return [broken]
+    versions = [_versions(column, size) for column in columns]
+    broken = [narrowest for *_, narrowest in versions]
+    if _points(broken, size) <= room:
+        return [_narrowed(versions, size, room)]
     labels = [column for column in broken if column.is_label]
     blocks = [labels]
     for column in broken[len(labels) :]:
@@ -105,9 +147,47 @@ def _fitted(columns: list[Column], style: Style) -> list[list[Column]]:
     return blocks
 
 
-def _broken(text: str, length: int) -> str:
-    lines = (textwrap.fill(x, length, break_long_words=False) for x in text.split("\n"))
-    return "\n".join(lines)
+def _narrowed(versions: list[list[Column]], size: float, room: float) -> list[Column]:
+    """Of each column's versions, which are ever narrower, those that fit in few lines.
+
+    It narrows one column at a time: the one that saves the most width for each line that it adds.
+    """
+    table = [widest for widest, *_ in versions]
+    narrower = [rest for _, *rest in versions]
+
+    def worth(i: int) -> float:
+        trial = [*table[:i], narrower[i][0], *table[i + 1 :]]
+        saved = _points([table[i]], size) - _points([trial[i]], size)
+        return saved / (1 + max(0, _height(trial) - _height(table)))
+
+    while _points(table, size) > room:
+        i = max((i for i, rest in enumerate(narrower) if rest), key=worth)
+        table[i] = narrower[i].pop(0)
+    return table
+
+
+def _versions(column: Column, size: float) -> list[Column]:
+    """The column with its texts broken into ever shorter lines, where that makes it narrower."""
+    found = [column]
+    for length in _LINE_LENGTHS:
+        broken = _broken(column, length)
+        if _points([broken], size) < _points([found[-1]], size):
+            found.append(broken)
+    return found
+
+
+def _broken(column: Column, length: int) -> Column:
+    def broken(text: str) -> str:
+        lines = (textwrap.fill(x, length, break_long_words=False) for x in text.split("\n"))
+        return "\n".join(lines)
+
+    return column._replace(texts=[broken(text) for text in column.texts])
+
+
+def _height(columns: list[Column]) -> int:
+    """A table's lines of text."""
+    rows = zip(*(column.texts for column in columns), strict=True)
+    return sum(1 + max(text.count("\n") for text in row) for row in rows)
 
 
 def _points(columns: list[Column], size: float) -> float:
