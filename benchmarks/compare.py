@@ -151,9 +151,11 @@ def report(folder: Path) -> None:
         ("export", (3, 3, 3), "`export_tree`, the whole tree"),
         ("drawing", (3, 3, 3), "`draw_tree` to depth 3 (586 boards), saved as PNG"),
         ("clicks", (4, 4, 4), "a click in `explore` or `play`, without the browser"),
+        ("early_reasons", (3, 4, 3), "`explain` in words, for six goals in the first four moves"),
+        ("early_clicks", (3, 4, 3), "each of the first three clicks in `explore`"),
     ]:
         run = measure(job, size, folder, OURS)
-        row(f"{words}; {name(size)}", run.answer if run and job == "clicks" else run)
+        row(f"{words}; {name(size)}", run.answer if run and isinstance(run.answer, str) else run)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import ctypes
 import json
 import sys
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -219,9 +220,23 @@ def drawing() -> Work:
     return lambda: draw_tree(graph).savefig(FOLDER / "tree.png")
 
 
+def click_time(widget: Any, cell: str) -> float:
+    """In milliseconds, until no work is pending."""
+    from tictac.widgets.shell import Event
+
+    start = perf_counter()
+    widget._answer(Event("cell", cell, {}))
+    while widget._view.get("pending"):
+        widget._answer(Event("more", None, {}))
+    return 1000 * (perf_counter() - start)
+
+
+def spread(times: list[float]) -> str:
+    return f"median {median(times):.1f} ms, slowest {max(times):.1f} ms"
+
+
 def clicks() -> Work:
     from tictac import Board, explore, play
-    from tictac.widgets.shell import Event
 
     widgets = explore(Board(ROWS, COLS, K)), play(Board(ROWS, COLS, K), seed=0)
 
@@ -229,12 +244,55 @@ def clicks() -> Work:
         times = []
         for widget in widgets:
             while widget.board.moves:
-                start = perf_counter()
-                widget._answer(Event("cell", widget.board.moves[0], {}))
-                while widget._view.get("pending"):
-                    widget._answer(Event("more", None, {}))
-                times.append(1000 * (perf_counter() - start))
-        return f"median {median(times):.1f} ms, slowest {max(times):.1f} ms"
+                times.append(click_time(widget, widget.board.moves[0]))
+        return spread(times)
+
+    return work
+
+
+def early_classes(moves: int) -> list[Any]:
+    """One position of each class, up to so many moves. Later ones have far fewer pairings."""
+    from tictac import Board
+
+    layer = found = [Board(ROWS, COLS, K)]
+    for _ in range(moves):
+        classes = {child.canonical() for board in layer for _, child in board.children()}
+        layer = sorted(classes, key=str)
+        found = found + layer
+    return found
+
+
+def early_reasons() -> Work:
+    from tictac import explain
+    from tictac.rules.outcomes import PLAIN_GOALS
+
+    boards = early_classes(4)
+
+    def work() -> str:
+        times = []
+        for goal, board in product(PLAIN_GOALS, boards):
+            start = perf_counter()
+            str(explain(board, "O", goal))
+            times.append(1000 * (perf_counter() - start))
+        return spread(times)
+
+    return work
+
+
+def early_clicks() -> Work:
+    from tictac import explore
+    from tictac.engine.plans import plan_to_explain
+
+    widget, boards = explore(), early_classes(2)
+
+    def work() -> str:
+        times = []
+        for board in boards:
+            for cell in board.moves:
+                plan_to_explain.cache_clear()  # so that no earlier click has found its reason
+                widget.board = board
+                times.append(click_time(widget, cell))
+        return spread(times)
 
     return work
 

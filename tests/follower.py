@@ -1,7 +1,7 @@
 """A player who knows only what a reason says, and chooses as badly as the words allow.
 
 It plays the naive game, and shares no code with the package. Each sentence that it knows is a
-method, with the sentence's pattern as its docstring. A sentence that it does not know is a failure,
+method, under a pattern that spells out every word. A sentence that it does not know is a failure,
 so no claim goes unchecked. One that is left out leaves the choice open.
 """
 
@@ -13,6 +13,51 @@ from itertools import product
 from naive import flat, other, results, twin
 
 ENDINGS = {"a win for X": "X", "a draw": "draw", "a win for O": "O"}
+BY_PAIR, BY_SPARE = "both cells of a pair", "the spare cell"
+BY_PARTNERS = "cells whose partners would complete a line for {} first"
+MIRRORS = {
+    "the opposite cell": lambda r, c, bottom, right: (bottom - r, right - c),
+    "its reflection from left to right": lambda r, c, bottom, right: (r, right - c),
+    "its reflection from top to bottom": lambda r, c, bottom, right: (bottom - r, c),
+    "its reflection in the falling diagonal": lambda r, c, bottom, right: (c, r),
+    "its reflection in the rising diagonal": lambda r, c, bottom, right: (right - c, bottom - r),
+}
+
+
+def several(item, last):
+    return f"{item}(?:(?:, {item})* {last} {item})?"
+
+
+CELL, ENDING = r"[a-z]\d+", f"(?:{'|'.join(ENDINGS)})"
+CAUSE = f"(?:{BY_PAIR}|{BY_SPARE}|{BY_PARTNERS.format('[XO]')})"
+EXAMPLE = f"{several(CELL, 'or')} with {CELL}"
+# What each <blank> in a pattern stands for. Each becomes an argument of the sentence's method.
+BLANKS = {
+    "player": "[XO]",
+    "players": "X|O|X or O",
+    "winner": "X|O|somebody",
+    "cell": CELL,
+    "cells": several(CELL, "and"),
+    "pairs": several(f"{CELL}–{CELL}", "and"),
+    "n": r"\d+",
+    "fraction": r"\d+(?:/\d+)?",
+    "ending": ENDING,
+    "endings": f"{ENDING}(?: or {ENDING})*",
+    "mirror": "|".join(MIRRORS),
+    "shift": r"\d+ rows?|\d+ columns?|\d+ rows? and \d+ columns?",
+    "causes": f"{CAUSE}(?:, or {CAUSE})*",
+    "exceptions": f"(?:, or {CELL} if [XO] has taken {several(CELL, 'or')}){{0,2}}",
+    "examples": f"{EXAMPLE}(?:; {EXAMPLE}){{0,2}}",
+}
+SENTENCES = {}  # from a pattern to its method
+
+
+def says(pattern):
+    def register(method):
+        SENTENCES[re.compile(re.sub(r"<(\w+)>", lambda x: f"({BLANKS[x[1]]})", pattern))] = method
+        return method
+
+    return register
 
 
 def cells_in(text):
@@ -25,7 +70,7 @@ def endings_in(text):
 
 @cache
 def understood(sentence):
-    found = [(say, x) for say in SENTENCES if (x := re.fullmatch(say.__doc__, sentence))]
+    found = [(say, x) for known, say in SENTENCES.items() if (x := known.fullmatch(sentence))]
     assert len(found) == 1, sentence
     return found[0]
 
@@ -42,7 +87,10 @@ class Follower:
         self.names = [f"{chr(97 + i % naive.cols)}{i // naive.cols + 1}" for i in range(len(start))]
         self.first = None  # the move that the words give
         self.partner = {}
+        self.spare = None
+        self.base = start  # the position from which the pairs hold
         self.rules = []  # each gives the cells to choose among, or none if it does not apply
+        self.explained = set()  # the results that the words have shown not to come about
         self.feared = ""
         self.signs = {"X": 1, "O": 1}
         self.merges = self.is_computed = self.knows_turn = self.has_example = False
@@ -58,6 +106,10 @@ class Follower:
         if self.is_computed:  # the words give one move, and are asked again at the next turn
             assert self.first or self.has_example
             return self.works(self.begun)
+        if (self.partner or self.spare) and not self.naive.result(self.begun):
+            assert self.explained == {"X", "draw", "O"} - set(self.wanted)
+        if self.first and self.base == self.start:  # the rule holds from the first move on
+            assert self.first in self.allowed(self.start, None)
         self.succeeds = cache(self.succeeds)
         return self.succeeds(self.begun, None)
 
@@ -67,8 +119,12 @@ class Follower:
         children = self.naive.children(s)
         if self.naive.turn(s) == self.you:
             return all(self.succeeds(child, move) for move, child in children.items())
-        allowed = next(filter(None, (rule(s, last) for rule in self.rules)), children)
-        return all(self.succeeds(children[move], None) for move in allowed)
+        allowed = self.allowed(s, last)
+        return bool(allowed) and all(self.succeeds(children[move], None) for move in allowed)
+
+    def allowed(self, s, last):
+        by_rules = next(filter(None, (rule(s, last) for rule in self.rules)), self.empty(s))
+        return set(by_rules) - {self.spare}
 
     @property
     def begun(self):
@@ -102,101 +158,121 @@ class Follower:
     def answer(self, s, last):
         return {self.partner.get(last)} & set(self.empty(s))
 
+    def untouched(self, s, last):
+        return [cell for cell in self.empty(s) if self.answer(s, cell)]
+
+    def after(self, *moves):
+        s = self.start
+        for move in moves:
+            s = self.naive.children(s)[move]
+        return s
+
+    def is_draw(self, mine):
+        """Is the board full with no line, if I get these empty cells and the opponent the rest?"""
+        cells = zip(self.names, self.base, strict=True)
+        full = (x if x != "." else self.me if name in mine else self.you for name, x in cells)
+        return self.naive.result("".join(full)) == "draw"
+
+    def check_winner(self, winner):
+        wanted = [player for player in "XO" if player in self.wanted]
+        assert wanted == (["X", "O"] if winner == "somebody" else [winner])
+
     # Any reason
 
-    def says_over(self, ending):
-        """The game has ended in (.*)"""
+    @says("The game has ended in <ending>")
+    def over(self, ending):
         assert ENDINGS[ending] == self.naive.result(self.start)
 
-    def says_turn(self, player, move):
-        r"""([XO]) moves next(?:, and takes (\w+))?"""
+    @says("<player> moves next(?:, and takes <cell>)?")
+    def turn(self, player, move):
         assert player == self.naive.turn(self.start)
         self.knows_turn, self.first = True, move
 
     # Immediate
 
-    def says_that_ends(self, ending):
-        """That ends the game in (.*)"""
+    @says("That ends the game in <ending>")
+    def that_ends(self, ending):
         assert self.naive.result(self.begun) == ENDINGS[ending]
 
-    def says_all_end(self, ending):
-        """Every move ends the game in (.*)"""
+    @says("Every move ends the game in <ending>")
+    def all_end(self, ending):
         children = self.naive.children(self.start).values()
         assert {self.naive.result(child) for child in children} == {ENDINGS[ending]}
 
-    def says_anything_goes(self):
-        """It makes no difference how the game ends"""
+    @says("It makes no difference how the game ends")
+    def anything_goes(self):
         assert len(self.wanted) == 3
 
-    def says_no_line(self, players, endings):
-        """There is no line that (.*) can still complete, so every game ends in (.*)"""
+    @says("There is no line that <players> can still complete, so every game ends in <endings>")
+    def no_line(self, players, endings):
         assert not any(self.needs(self.start, player) for player in players.split(" or "))
         assert {result for _, result in self.naive.games(self.start)} <= endings_in(endings)
 
-    # Mirror
+    # What to play by a mirror or a pairing
 
-    def says_mirror(self, player, how):
-        """(?:After that, )?(.) answers each move with (.*), which pairs off the empty cells"""
-        assert player == self.me
+    @says(
+        "(After that, )?<player> answers each move with "
+        "(?:<mirror>|the cell halfway round the torus, by a shift of <shift>), "
+        "which pairs off the empty cells"
+    )
+    def mirror(self, then, player, name, shift):
+        assert player == self.me and bool(then) == bool(self.first)
+        self.base = self.begun
         rows, cols = self.naive.rows, self.naive.cols
-        down, right = (int((re.findall(rf"(\d+) {x}", how) or [0])[0]) for x in ("row", "column"))
+        steps = {unit: int(n) for n, unit in re.findall(r"(\d+) (row|column)", shift or "")}
+        down, right = steps.get("row", 0), steps.get("column", 0)
         for r, c in product(range(rows), range(cols)):
-            y, x = {
-                "the opposite cell": (rows - 1 - r, cols - 1 - c),
-                "its reflection from left to right": (r, cols - 1 - c),
-                "its reflection from top to bottom": (rows - 1 - r, c),
-                "its reflection in the falling diagonal": (c, r),
-                "its reflection in the rising diagonal": (cols - 1 - c, rows - 1 - r),
-                "the cell halfway round the torus": ((r + down) % rows, (c + right) % cols),
-            }[how.split(", by a shift")[0]]
-            if self.begun[r * cols + c] == ".":
-                assert self.begun[y * cols + x] == "." and (y, x) != (r, c)
+            shifted = (r + down) % rows, (c + right) % cols
+            y, x = MIRRORS[name](r, c, rows - 1, cols - 1) if name else shifted
+            if self.base[r * cols + c] == ".":
+                assert self.base[y * cols + x] == "." and (y, x) != (r, c)
                 self.partner[self.names[r * cols + c]] = self.names[y * cols + x]
         assert all(self.partner[partner] == cell for cell, partner in self.partner.items())
         self.rules.append(self.answer)
 
-    def says_never_completes(self, player, causes):
-        """(.) never completes a line, since each one needs (.*)"""
-        assert player == self.me
-        for need in self.needs(self.begun, self.me):
-            by_pair = "both cells of a pair" in causes and self.holds_pair(need)
-            by_partners = f"partners would complete a line for {self.you} first" in causes and (
-                {self.partner[cell] for cell in need} in self.needs(self.begun, self.you)
-            )
-            assert by_pair or by_partners
-
-    def says_no_draw(self, winner):
-        r"""No draw gives each player one cell of every pair, so (\w+) must complete a line"""
-        assert winner in ("somebody", self.you)
-        for mine in product(*{frozenset(pair) for pair in self.partner.items()}):
-            marks = dict.fromkeys(self.partner, self.you) | dict.fromkeys(mine, self.me)
-            full = "".join(marks.get(n, x) for n, x in zip(self.names, self.begun, strict=True))
-            assert self.naive.result(full) != "draw"
-
-    # Pairing
-
-    def says_pairs(self, players, listed):
-        """Every line that (.*) can still complete needs both cells of a pair: (.*)"""
+    @says("(After that, )?<player> pairs <pairs>")
+    def pairs(self, then, player, listed):
+        assert player == self.me and (self.first or not then)
+        self.base = self.begun if then else self.start
         pairs = re.findall(r"(\w+)–(\w+)", listed)
         self.partner = dict(pairs) | {two: one for one, two in pairs}
         assert len(self.partner) == 2 * len(pairs)
-        assert set(self.partner) <= set(self.empty(self.start))
-        for player in players.split(" or "):
-            assert all(map(self.holds_pair, self.needs(self.start, player)))
+        assert set(self.partner) <= set(self.empty(self.base))
 
-    def says_answer(self, you, me):
-        """When (.) takes a cell of a pair, (.) takes the other if it is empty"""
+    @says("<player> leaves <cell>, the spare cell, to <player>, who has the last turn")
+    def leaves(self, me, cell, you):
         assert (me, you) == (self.me, self.you)
-        self.rules.append(self.answer)
+        self.base, self.spare = self.begun, cell
+        assert cell in set(self.empty(self.base)) - set(self.partner)
+        assert self.naive.turn(self.base) == you and self.base.count(".") % 2 == 1
 
-    def says_otherwise(self, last_resort):
-        """Otherwise . takes any cell outside the pairs( or, .* a cell of an untouched pair)?"""
+    @says("When <player> takes a cell of a pair, <player> takes the other( if it is empty)?")
+    def answers(self, you, me, may_be_taken):
+        assert (me, you) == (self.me, self.you)
+
+        def always_answers(s, last):
+            assert self.answer(s, last)
+            return self.answer(s, last)
+
+        self.rules.append(self.answer if may_be_taken else always_answers)
+
+    @says(
+        "Otherwise <player> takes any cell outside the pairs"
+        "( or, if those are all taken, a cell of an untouched pair)?"
+    )
+    def otherwise_outside(self, player, last_resort):
+        assert player == self.me
         self.rules.append(lambda s, _: set(self.empty(s)) - set(self.partner))
         if last_resort:
-            self.rules.append(lambda s, _: [x for x in self.empty(s) if self.answer(s, x)])
+            self.rules.append(self.untouched)
 
-    def says_split(self):
-        """So neither player gets both cells of a pair"""
+    @says("Otherwise <player> takes a cell of an untouched pair")
+    def otherwise_untouched(self, player):
+        assert player == self.me
+        self.rules.append(self.untouched)
+
+    @says("So neither player gets both cells of a pair")
+    def split(self):
         play_on = self.succeeds
 
         def and_splits(s, last):
@@ -206,43 +282,102 @@ class Follower:
 
         self.succeeds = and_splits
 
+    # Why a mirror or a pairing works
+
+    @says("There is no line that <player> can still complete")
+    def has_no_line(self, player):
+        assert not self.needs(self.base if self.partner else self.begun, player)
+        self.explained.add(player)
+
+    @says("<player> never completes a line, since each one needs <causes>")
+    def never_completes(self, player, causes):
+        theirs = self.needs(self.base, self.you)
+
+        def by_partners(need):
+            partners = {self.partner.get(cell) for cell in need}
+            always_answers = set(self.partner) == set(self.empty(self.base))
+            return always_answers and any(line <= partners for line in theirs)
+
+        tests = {BY_PAIR: self.holds_pair}
+        if player == self.me:
+            tests |= {BY_SPARE: lambda need: self.spare in need}
+            tests |= {BY_PARTNERS.format(self.you): by_partners}
+        given = [tests[cause] for cause in causes.split(", or ")]
+        needs = self.needs(self.base, player)
+        assert all(any(test(need) for test in given) for need in needs)
+        assert all(any(map(test, needs)) for test in given), "a cause that no line has"
+        self.explained.add(player)
+
+    @says("No draw is possible from here, so <winner> must complete a line")
+    def no_draw(self, winner):
+        self.check_winner(winner)
+        assert "draw" not in {result for _, result in self.naive.games(self.begun)}
+        self.explained.add("draw")
+
+    @says(
+        "No draw gives (each player one cell of every pair)?(?: and )?"
+        "(?:<player> the spare cell)?, so <winner> must complete a line"
+    )
+    def no_draw_is_split(self, of_pairs, player, winner):
+        self.check_winner(winner)
+        assert bool(of_pairs) == bool(self.partner) and player == (self.spare and self.you)
+        assert {*self.partner, self.spare} >= set(self.empty(self.base))
+        pairs = {frozenset(pair) for pair in self.partner.items()}
+        assert not any(map(self.is_draw, product(*pairs)))
+        self.explained.add("draw")
+
     # Crowding
 
-    def says_line_weights(self, players):
-        """Let each line that (.*) can still complete weigh 1, halved for every cell that it .*"""
+    @says(
+        "Let each line that <players> can still complete weigh 1, "
+        "halved for every cell that it needs"
+    )
+    def line_weights(self, players):
         self.feared = players.split(" or ")
 
-    def says_merge(self):
-        """Lines of one player that need the same cells count as one"""
+    @says("Lines of one player that need the same cells count as one")
+    def merge(self):
         self.merges = True
 
-    def says_sum(self, doubled, total, bound, last):
-        r"""Their sum, the crowding,(?: with (.)'s .*,)? is (\S+), which is under the bound of (\S+)(.*)"""  # noqa: E501
-        assert doubled in (None, self.naive.turn(self.start))
+    @says(
+        "Their sum, the crowding,(?: with <player>'s lines doubled, as <player> moves next,)? "
+        "is <fraction>, which is under the bound of <fraction>"
+        "(?: for a player who moves last, as <player> does)?"
+    )
+    def total(self, doubled, mover, total, bound, last):
+        assert doubled == mover and mover in (None, self.naive.turn(self.start))
         assert self.crowding(self.start, doubled) == Fraction(total) < Fraction(bound)
+        assert Fraction(bound) == (Fraction(1, 2) if last else 1)
         if last:
-            assert last == f" for a player who moves last, as {self.me} does"
+            assert last == self.me
             assert self.start.count(".") % 2 == (self.naive.turn(self.start) == self.me)
 
-    def says_cell_weights(self, subtracted):
-        """A cell's weight is the sum over the lines that need it(?:, .* subtracting (.)'s)?"""
-        self.signs[subtracted] = -1
+    @says(
+        "A cell's weight is the sum over the lines that need it"
+        "(?:, adding <player>'s and subtracting <player>'s)?"
+    )
+    def cell_weights(self, added, subtracted):
+        if subtracted:
+            assert added == other(subtracted)
+            self.signs[subtracted] = -1
 
-    def says_choice(self, player, kind):
-        """At each turn (.) weighs the cells afresh, and takes a (lightest|heaviest) one"""
+    @says("At each turn <player> weighs the cells afresh, and takes a (lightest|heaviest) one")
+    def choice(self, player, kind):
         assert player == self.me
 
         @cache
-        def best(s, last=None):
+        def best(s):
             weights = self.weights(s)
             top = (min if kind == "lightest" else max)(weights.values())
             return [cell for cell in weights if weights[cell] == top]
 
-        assert not self.first or self.first in best(self.start)
         self.rules.append(lambda s, last: best(s))
 
-    def says_never_raised(self):
-        """That move and the reply never raise the sum, so none of these lines reaches 1, .*"""
+    @says(
+        "That move and the reply never raise the sum, so none of these lines reaches 1, "
+        "the weight of a complete line"
+    )
+    def never_raised(self):
         turns = [self.start] if self.first else self.naive.children(self.start).values()
         for s in (s for s in turns if not self.naive.result(s)):
             for move in self.rules[-1](s, None) if self.rules else ():
@@ -251,47 +386,74 @@ class Follower:
 
     # No argument
 
-    def says_cells(self, count, listed, others):
-        r"""(?:It is one of (\d+) cells that work|The cells that work are (.*)|Only that cell works), and (the others fail|no other is empty)"""  # noqa: E501
-        children = self.naive.children(self.start)
-        working = [move for move, child in children.items() if self.works(child)]
-        if count:
-            assert int(count) == len(working) > 6
-        else:
-            assert working == cells_in(listed or self.first)
-        assert (others == "the others fail") == (len(working) < len(children))
+    def working(self):
+        return [move for move in self.empty(self.start) if self.works(self.after(move))]
 
-    def says_one_cell(self):
-        """That cell works, and others may too"""
+    @says("Any move works")
+    def any_move(self):
+        assert self.working() == self.empty(self.start)
+
+    @says("Only that cell works")
+    def only_that(self):
+        assert self.working() == [self.first] != self.empty(self.start)
+
+    @says("It is one of <n> cells that work, and the others fail")
+    def so_many(self, count):
+        assert 6 < int(count) == len(self.working()) < self.start.count(".")
+
+    @says("The cells that work are <cells>, and the others fail")
+    def these_cells(self, listed):
+        assert self.working() == cells_in(listed) != self.empty(self.start)
+
+    @says("That cell works, and others may too")
+    def one_cell(self):
         assert self.works(self.begun)
 
-    def says_all_answered(self, player):
-        """Every move has an answer that works, or already ends the game as (.) wants"""
-        assert player == self.me
-        assert all(map(self.works, self.naive.children(self.start).values()))
+    @says("Every move has an answer that works, or already ends the game as <player> wants")
+    def all_answered(self, player):
+        assert player == self.me and self.working() == self.empty(self.start)
 
-    def says_all_end_well(self, player):
-        """Every move ends the game as (.) wants"""
+    @says("Every move ends the game as <player> wants")
+    def all_end_well(self, player):
         assert player == self.me
-        assert all(
-            self.naive.result(x) in self.wanted for x in self.naive.children(self.start).values()
-        )
+        children = self.naive.children(self.start).values()
+        assert all(self.naive.result(child) in self.wanted for child in children)
         self.has_example = True
 
-    def says_example(self, player, move, answer):
-        r"""For example, (.) answers (\w+) with (\w+)"""
+    @says("<player> answers with <cell><exceptions>")
+    def all_answers(self, player, usual, exceptions):
         assert player == self.me
-        self.example = self.naive.children(self.naive.children(self.start)[move])[answer]
-        self.has_example = self.works(self.example)
+        children = self.naive.children(self.start)
+        answers = {move: usual for move in children if not self.naive.result(children[move])}
+        for answer, mover, moves in re.findall(
+            r"(\w+) if (.) has taken (.*?)(?=, or |$)", exceptions
+        ):
+            assert mover == self.you
+            answers |= dict.fromkeys(cells_in(moves), answer)
+        self.check_answers(answers)
 
-    def says_length(self, player, n):
-        r"""If (.) hurries, the game ends within (\d+) more moves"""
-        assert int(n) == self.naive.soonest(self.start, player, self.wanted)
-        assert int(n) >= 2 + self.naive.soonest(self.example, player, self.wanted)
+    @says("For example, <player> answers <examples>")
+    def some_answers(self, player, examples):
+        assert player == self.me
+        cases = [cells_in(case) for case in examples.split("; ")]
+        self.check_answers({move: answer for *moves, answer in cases for move in moves})
 
-    def says_computed(self):
-        """No short argument was found: this was computed, by (?:a search|solving every .*)"""
+    def check_answers(self, answers):
+        self.answered = {move: self.after(move, answer) for move, answer in answers.items()}
+        self.has_example = all(map(self.works, self.answered.values()))
+
+    @says("If <player> then hurries, the game ends within <n> moves from now")
+    def length(self, player, n):
+        assert player == self.me and int(n) < self.start.count(".")
+        lengths = [2 + self.naive.soonest(s, player, self.wanted) for s in self.answered.values()]
+        assert int(n) >= max(*lengths, self.naive.soonest(self.start, player, self.wanted))
+        children = self.naive.children(self.start).values()
+        if len(lengths) == sum(not self.naive.result(child) for child in children):
+            assert int(n) == max(lengths)
+
+    @says(
+        "No short argument was found: this was computed, "
+        "by (?:a search|solving every position from here on)"
+    )
+    def computed(self):
         self.is_computed = True
-
-
-SENTENCES = [method for name, method in vars(Follower).items() if name.startswith("says_")]

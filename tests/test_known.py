@@ -69,12 +69,14 @@ def test_every_board_of_the_atlas_is_in_a_row_and_contradicts_none():
     listed = {
         (*size, int(row.k)): row
         for row in KNOWN.itertuples()
-        if re.search("atlas|certificate", row.where) and "tor" not in row.boards
+        if re.search("atlas|certificate|Two-programs", row.where) and "tor" not in row.boards
         for size in sizes_in(row.boards)
     }
     for m, n, k, holds, _, _, basis in stored_atlas().dropna(subset="basis").to_numpy():
         rows = [row_of(name) for name, has in FLAT.items() if has(m, n, k)]
         assert bool(rows) == (basis == "argument"), (m, n, k)
+        if (m, k) == (1, 2) and n not in (2, 4, 6):
+            rows = list(KNOWN[KNOWN.rests_on.str.contains("Col")].itertuples())
         for row in rows or [listed.pop((m, n, k))]:
             assert row.answer == ("yes" if holds else "no"), (m, n, k)
     assert not listed
@@ -84,6 +86,10 @@ def test_what_each_large_board_rests_on():
     three = KNOWN[KNOWN.k == "3"].groupby("rests_on").boards.agg(list)
     assert three["a certificate"] == ["5×5"]
     assert three["two programs"] == ["3×7 to 3×10, 4×6, 4×7, 4×8, 5×6, 6×6"]
+    assert set(KNOWN.query("rests_on == 'two programs'")["where"].str[-23:]) == {
+        "Two-programs-settle-6x6"
+    }
+    assert KNOWN[KNOWN.boards.str.contains("1×")].boards.tolist() == ["1×6"]
     assert three["our search alone"] == ["3×11, 3×12, 4×9", "torus 3×7, 5×5"]
 
 

@@ -112,11 +112,11 @@ def test_marking_gives_a_table_that_sorts_and_averages_whatever_the_students_did
     report, pictures = marked([(f"s{n % 9}", kinds[n % 6]) for n in range(18)])
     assert report["never wins"].tolist() == [True, True, False, pd.NA, pd.NA, pd.NA] * 3
     assert report["odds (%)"].mean() == pytest.approx((99.9 + 99.9 + 52.2) / 3)
-    _, _, win, miss, _, _ = report.loc[2]
+    _, _, win, miss, _, _ = report.loc[3]
     assert Board().after(win).outcome.name == "O_WINS" and miss == "b1 a1"
-    assert "return all the cells" in report.error[3] and "SystemExit" in report.error[5]
-    assert re.match(r"KeyError.*X\.\./\.\.\./\.\.\.", report.error[4])
-    for name, words in zip(["s2", "s8", "s5"], pictures, strict=True):
+    assert "return all the cells" in report.error[4] and "SystemExit" in report.error[6]
+    assert re.match(r"KeyError.*X\.\./\.\.\./\.\.\.", report.error[5])
+    for name, words in zip(["no. 3, s2", "no. 9, s8", "no. 15, s5"], pictures, strict=True):
         assert f"O ({name}) wins" in " ".join(words)
     correct, pictures = marked([("one", loser), ("other", contrary)])
     assert correct["never wins"].all() and not pictures

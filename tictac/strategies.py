@@ -191,7 +191,9 @@ def _by_argument(board: Board, goal: Outcome) -> list[str]:
     """The move of an argument: one whose pairs the mover has kept to all along, or a new one."""
     for start in empty_board(board), board:
         plan = plan_for(start, board.to_move, goal)
-        if plan and (plan.pairs or start is board) and (move := plan.move(board)):
+        if plan is None or not (plan.pairs or start is board):
+            continue
+        if move := plan.with_all_cells_paired.move(board):
             return [move]
     return []
 

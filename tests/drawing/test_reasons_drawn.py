@@ -1,10 +1,14 @@
 """What `draw_reason` shows, and the figure's own `show`."""
 
+import re
 import subprocess
 import sys
+from fractions import Fraction
 
 import pytest
-from samples import O, X
+from follower import follower_of
+from naive import flat
+from samples import DRAW, O, X
 
 from tictac import Board, Style, TictacError, draw_board, draw_reason, explain, figures
 from tictac.drawing import reasons
@@ -36,10 +40,32 @@ def test_each_kind_shows_what_to_play(panel_of):
     crowding, words = panel_of(Board(4, 4, 4), "O", O)
     assert (crowding.lit, crowding.notes["a1"], crowding.notes["b1"]) == (["a1"], "3", "2")
     assert "divided by 16" in words
-    assert panel_of(Board().after("a1"))[0].lit == ["b1", "a2", "c2", "b3"]
-    answers, _ = panel_of(board := Board.parse("XX./O../..O"))
-    assert answers.notes.pop("c1") == "ends" and len(answers.notes) == 4
-    assert all(explain(board.after(*both)).holds for both in answers.notes.items())
+    assert panel_of(Board().after("b1"))[0].lit == ["a2", "c2", "a3", "c3"]
+    spare, _ = panel_of(Board().after("a1"))
+    assert (spare.lit, spare.notes["a3"]) == (["c2"], "spare")
+    assert spare.pairs == (("b1", "b3"), ("c1", "c3"), ("a2", "b2"))
+
+
+def test_a_tables_usual_answer_is_lit_and_the_others_have_arrows(panel_of):
+    answers, words = panel_of(Board(3, 4))
+    assert (answers.lit, answers.notes) == (["a2"], {"a2": "→d2"})
+    assert "O's answer to a move in any unmarked cell" in words and "An arrow gives O's" in words
+    answers, _ = panel_of(board := Board.parse("XX./O../..O"), "O", lambda end: end.outcome == X)
+    assert answers.notes.pop("c1") == "ends"
+    for move in set(board.moves) - {"c1"}:
+        answer = answers.notes.get(move, answers.lit[0]).removeprefix("→")
+        assert explain(board.after(move, answer)).holds
+
+
+def test_a_drawn_weight_keeps_its_sign(panel_of):
+    board = Board.parse("O.../..../XXOO/OXX.", k=4, first="O")
+    reason = explain(board, "O", DRAW)
+    follower = follower_of(reason, board, DRAW)
+    assert reason.argument == "crowding" and follower.follow(reason.why)
+    panel, words = panel_of(board, "O", DRAW)
+    unit = int(re.search(r"divided by (\d+)", words)[1])
+    drawn = {cell: Fraction(int(note), unit) for cell, note in panel.notes.items()}
+    assert drawn == follower.weights(flat(board)) and min(drawn.values()) < 0 < max(drawn.values())
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,12 @@ from random import Random
 import pytest
 from follower import follower_of
 from naive import flat, results, twin
-from samples import DRAW, GOALS, MIDDLE, OTHER, O, X, middle_game
+from samples import DRAW, GOALS, MIDDLE, OTHER, O, X, middle_game, one_of_each_class
 
 from tictac import (
     Board,
     LimitError,
+    Player,
     StrategyError,
     TictacError,
     audit,
@@ -55,36 +56,11 @@ def gets_its_way(naive, reason, wanted):
     return holds_at
 
 
-def check_pairs(naive, board, reason, wanted):
-    """With sets of numbers, and nothing of the engine."""
-    cells, me = flat(board), str(reason.prover)
-    pairs = [{board.cells.index(name) for name in pair} for pair in reason.pairs]
-    paired = set().union(*pairs)
-    assert len(paired) == 2 * len(pairs) and all(cells[i] == "." for i in paired)
-
-    def needs(player):
-        lines = [line for line in naive.lines if {cells[i] for i in line} <= {player, "."}]
-        return [{i for i in line if cells[i] == "."} for line in lines]
-
-    def has_pair(need):
-        return any(pair <= need for pair in pairs)
-
-    if reason.argument == "pairing":
-        assert "draw" in wanted
-        assert all(has_pair(need) for p in "XO" if p not in wanted for need in needs(p))
-    else:
-        assert cells.count(".") - len(paired) == (naive.turn(cells) == me)
-        partner = {i: j for pair in pairs for i in pair for j in pair - {i}}
-        theirs = needs("O" if me == "X" else "X")
-        for need in needs(me) if me not in wanted else ():
-            assert has_pair(need) or {partner[i] for i in need & paired} in theirs
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("start", STARTS, ids=repr)
 def test_every_reason_at_every_position(start):
     naive, kinds = twin(start), Counter()
-    for board, goal in product(positions(start), GOALS):
+    for board, goal in product(one_of_each_class(positions(start)), GOALS):
         reason, denial = explain(board, "O", goal), explain(board, "X", ~goal)
         assert reason.holds == naive.force(flat(board), "O", results(goal)) != denial.holds
         assert reason.prover == ("O" if reason.holds else "X") == denial.prover
@@ -98,10 +74,8 @@ def test_every_reason_at_every_position(start):
             assert follower.follow(reason.why), (board, goal, reason)
             if reason.argument == "crowding":  # as its picture shows them
                 assert reason.found.weights() == follower.weights(flat(board))
-        if reason.argument in ("mirror", "pairing"):
-            check_pairs(naive, board, reason, wanted)
-        else:
-            assert reason.pairs == ()
+            pairs = {frozenset(pair) for pair in follower.partner.items()}
+            assert (set(map(frozenset, reason.pairs)), reason.spare) == (pairs, follower.spare)
     assert len(kinds) > 1, kinds
 
 
@@ -122,15 +96,20 @@ def test_each_arguments_strategy_passes_an_audit_also_where_another_is_preferred
 def test_a_plan_has_a_move_only_where_that_keeps_its_promise():
     """Also off its own line of play, since `loser` and `winner` ask it there."""
     moves = Counter()
-    for start, goal in (Board(), X), (Board(2, 4, 3), X), (Board(1, 7), X), (Board(2, 4), ~DRAW):
+    asked = [(Board(), X), (Board(2, 4, 3), X), (Board(1, 7), X), (Board(2, 4), ~DRAW)]
+    for start, goal in [*asked, (Board().after("a1"), X), (Board(first="O"), X)]:
         reason = explain(start, "O", goal)
+        target = goal if reason.holds else ~goal
+        quick = plans.plan_for(start, Player.O, goal)
         for board in positions(start):
+            if quick and (move := quick.with_all_cells_paired.move(board)):
+                assert can_force(board.after(move), reason.prover, target), board
             try:
                 (move,) = reason.strategy(board)
             except ValueError:
                 moves["none"] += 1
                 continue
-            assert can_force(board.after(move), reason.prover, ~goal), board
+            assert can_force(board.after(move), reason.prover, target), board
             moves[reason.argument] += 1
     assert min(moves.values()) > 50 and len(moves) == 3
 
@@ -140,15 +119,20 @@ def test_a_plan_has_a_move_only_where_that_keeps_its_promise():
     [
         (Board(), "O", X, "mirror", "^O cannot force X to win. X moves next, and takes b2. "),
         (Board(8, 8, wrap=True), "O", X, "mirror", "shift of 4 columns.*No draw gives"),
+        (Board(6, 6, wrap=True), "O", X, "mirror", "No draw is possible from here, so X must"),
         (Board(6, 4, wrap=True), "O", X, "mirror", "shift of 3 rows and 2 columns"),
         (Board.parse("O..X/..../.X.."), "O", ~O, "mirror", "takes c3.*from left to right"),
-        (Board(4, 5, 5), "O", X, "pairing", "X can still complete needs both .*: d1–e1, "),
+        (Board(4, 5, 5), "O", X, "pairing", "X pairs d1–e1, .*needs both cells of a pair.$"),
         (Board(4, 4, 4), "O", O, "crowding", "crowding, is 5/8, which is under the bound of 1"),
         (Board.parse("XX./OO./..."), "X", X, "immediate", "takes c1. That ends the game"),
         (Board.parse("XXX/OO./..."), "O", X, "immediate", "has ended in a win for X"),
-        (Board(3, 4), "O", X, None, "answers a1 with a2.*within 11 more.*every position"),
-        (Board().after("a1"), "O", X, None, "that work are b1, a2, c2 and b3, and the others fail"),
-        (Board(first="O"), "O", X, None, "O moves next. Every move has an answer"),
+        (Board(3, 4), "O", X, None, "O answers with a2, or d2 if X has taken a2.*within 11 moves"),
+        (Board().after("b1"), "O", X, None, "that work are a2, c2, a3 and c3, and the others fail"),
+        (Board().after("b1 a2"), "O", X, None, "has taken c2. No short argument"),
+        (Board().after("a1"), "O", X, "pairing", "takes c2.*b1–b3, c1–c3 and a2–b2. O leaves a3"),
+        (Board(first="O"), "O", X, "pairing", "O moves next. X pairs .* X leaves b2"),
+        (Board(3, 4).after("a1 d2"), "O", X, "pairing", "b1–c3, c1–b3, d1–a3, a2–d3 and b2–c2"),
+        (Board.parse("OX../...."), "O", X, "pairing", "takes a2. After that, X pairs c1–d1"),
         (Board(1, 9), "O", X, "pairing", "X moves next, and takes a1"),
         (Board(6, 6, 5), "O", X, None, "^O cannot .* takes [af][16]. That cell works.* a search"),
         (Board(), "O", lambda end: end.ply == 9, None, "No short argument.*every position"),
@@ -157,6 +141,15 @@ def test_a_plan_has_a_move_only_where_that_keeps_its_promise():
 def test_the_words(board, player, goal, argument, words):
     reason = explain(board, player, goal)
     assert reason.argument == argument and re.search(words, str(reason))
+
+
+def test_the_words_take_a_pair_of_names():
+    reason = explain(Board())
+    assert reason.in_words() == str(reason)
+    assert reason.in_words(("P1", "P2")) == str(reason).replace("X", "P1").replace("O", "P2")
+    for names in "XO", ("P1",), ("P1", "P1"), {"X": "P1", "O": "P2"}:
+        with pytest.raises(TictacError, match="give two"):
+            reason.in_words(names)
 
 
 def test_a_reason_as_a_value():
@@ -249,7 +242,9 @@ def test_nine_in_a_row_needs_no_search_and_eight_is_refused():
     for size in (9, 9), (12, 15), (17, 17), (26, 25), (26, 26):
         reason = explain(board := Board(*size, 9), "O", O)
         assert not reason.holds and not can_force(board, "O", X, budget=1)
-        check_pairs(twin(board), board, reason, ("draw",))
+        partner = dict(reason.pairs) | {two: one for one, two in reason.pairs}
+        assert len(partner) == 2 * len(reason.pairs)
+        assert all(any(partner.get(cell) in line for cell in line) for line in board.lines)
     assert not searcher._searchers
     with pytest.raises(LimitError):
         explain(Board(17, 17, 8))

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import product
 
 import pytest
-from follower import SENTENCES, follower_of
+from follower import SENTENCES, follower_of, understood
 from naive import twin
 from samples import GOALS, X, middle_game, one_of_each_class
 
@@ -16,22 +16,45 @@ from tictac.engine.reasons import Reason
 DOUBLE_NEED = Board.parse("XOX/XXO/..O")  # two of X's lines need a3
 
 
-@pytest.mark.slow
-def test_the_words_on_larger_boards_and_every_kind_of_sentence():
-    """test_reasons.py follows the words at every position of several small boards."""
+@pytest.fixture(scope="module")
+def samples():
+    """A follower's arguments and some words, for each reason on a variety of boards."""
     boards = [middle_game(4, 4, 4, 7 + seed % 2, seed) for seed in range(16)]
     boards += [Board(1, 9), Board(first="O").after("b1"), Board(2, 4, wrap=True), DOUBLE_NEED]
     boards += [Board(2, 3, 2), Board.parse("XOX/.O./X.O"), Board().after("a1 a2 b1 b2 c1")]
     boards += [Board(1, 2), Board(1, 2, 2).after("a1"), Board(k=2).after("b2 a1"), Board()]
-    said = []
+    boards += [Board().after(moves) for moves in ("a1", "b1", "b1 a2", "a1 b1", "b1 a2 c2")]
+    boards += [Board(3, 4).after(moves) for moves in ("a1 d2", "b1 a2 c3", "b2 a1 d1", "a1 b1 d3")]
+    found = []
     for board in boards:
         naive = twin(board)
         for goal, method in product(GOALS, [None, "search"]):
             reason = Reason(Claim(board, "O", goal, method=method))
-            assert follower_of(reason, board, goal, naive).follow(reason.why), (board, reason)
-            said += reason.why.removesuffix(".").split(". ")
-    unused = [x.__name__ for x in SENTENCES if not any(re.fullmatch(x.__doc__, s) for s in said)]
-    assert unused == ["says_all_end_well"]  # which only a predicate needs
+            found.append(((reason, board, goal, naive), reason.why))
+    return found
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("words")
+def test_the_words_on_larger_boards_and_every_kind_of_sentence(samples):
+    """test_reasons.py follows the words at every position of several small boards."""
+    used = set()
+    for arguments, words in samples:
+        assert follower_of(*arguments).follow(words), arguments
+        used |= {understood(sentence)[0] for sentence in words.removesuffix(".").split(". ")}
+    unused = [method.__name__ for method in SENTENCES.values() if method not in used]
+    assert unused == ["all_end_well"]  # which only a predicate needs
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("words")
+def test_the_follower_knows_no_sentence_with_a_changed_word(samples):
+    sentences = {x for _, words in samples for x in words.removesuffix(".").split(". ")}
+    for sentence in sentences:
+        for word in re.finditer(r"[a-zA-Z]{2,}", sentence):
+            changed = f"{sentence[: word.start()]}other{sentence[word.end() :]}"
+            assert changed == sentence or not any(x.fullmatch(changed) for x in SENTENCES), changed
+    assert len(sentences) > 100
 
 
 @pytest.mark.slow
@@ -54,6 +77,12 @@ def test_the_words_of_a_search_and_of_a_predicate(method):
         (Board(2, 4), "O", r"Otherwise .*?\. "),
         (Board(1, 8), "O", r"When O takes .*?\. "),
         (Board(1, 9), "O", r", and takes a1"),
+        (Board(1, 9), "O", r"After that, "),
+        (Board().after("a1"), "O", r"O leaves a3.*?\. "),
+        (Board().after("a1"), "O", r", or the spare cell"),
+        (Board().after("a1"), "O", r" if it is empty"),
+        (Board().after("a1"), "O", r" No draw gives.*"),
+        (Board().after("b1 a2"), "O", r", or a1 if X has taken c2"),
         (DOUBLE_NEED, "X", r"Lines of one player .*?\. "),
     ],
 )
@@ -62,5 +91,5 @@ def test_the_follower_fails_if_the_words_say_less(board, player, left_out):
     assert follower_of(reason, board, X).follow(reason.why)
     fewer, cuts = re.subn(left_out, "", reason.why)
     assert cuts == 1
-    with pytest.raises(AssertionError):
+    with pytest.raises((AssertionError, KeyError)):
         assert follower_of(reason, board, X).follow(fewer)

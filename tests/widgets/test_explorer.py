@@ -13,7 +13,7 @@ from clicking import choose, click, notes, only_search, send, shown, wait
 from hypothesis import example, given, settings, strategies as st
 from samples import O, X, middle_game, saved
 
-from tictac import Board, census, draw_tree, explore, game_tree, propagate
+from tictac import Board, census, draw_tree, explain, explore, game_tree, propagate
 from tictac.commands.cli import main
 from tictac.engine import sweeps
 from tictac.engine.claims import Claim
@@ -545,7 +545,44 @@ def test_the_reason_follows_the_verdict_and_its_pairs_can_be_shown():
     click(widget, "b2", "b1")
     assert " ".join(notes(widget).values()) == "c3  a3 c2  a2 c1 take a1"
     click(widget, "reset", "a1")
-    assert "No short argument" in shown(widget, "reason") and set(notes(widget).values()) == {""}
+    assert " ".join(notes(widget).values()) == " b3 c3 b2 a2 take spare b1 c1"
+    click(widget, "reset", "b1", "a2")
+    assert "O answers with c2, or a1 if X has taken c2" in shown(widget, "reason")
+    assert notes(widget)["c2"] == "→a1" and notes(widget)["b2"] == "→c2"
+    assert "An arrow gives O's answer" in shown(widget, "key")
+
+
+@pytest.mark.parametrize("moves", ["", "a1", "b1 a2 c2"])
+def test_the_pairs_stay_for_as_long_as_the_user_follows_them(moves):
+    start = Board().after(*moves.split())
+    choose(widget := explore(start), "mode", "the pairs")
+    reason, chance, spares = explain(start), Random(0), set()
+    pairs = {*reason.pairs, *(pair[::-1] for pair in reason.pairs)}
+    for _ in range(25):
+        click(widget, "reset")
+        while (board := widget.board).moves:
+            said = {cell: notes(widget)[cell] for cell in board.moves}
+            untouched = {pair for pair in pairs if set(pair) <= set(board.moves)}
+            assert {x for x in said.items() if x[1] in board.cells} == untouched, board
+            spares |= {cell for cell in said if said[cell] == "spare"}
+            due = [cell for cell in said if said[cell] == "take"] or [x for x, _ in untouched]
+            click(widget, chance.choice(sorted(due if board.to_move is reason.prover else said)))
+        assert (widget.board.outcome == X) == reason.holds
+    assert (reason.spare in spares) == (len(spares) > 1) == bool(reason.spare)
+
+
+def test_the_pairs_go_when_the_prover_leaves_them():
+    click(widget := explore(), "a1", "b3")
+    assert shown(widget, "reason") == explain(widget.board).why
+    click(widget, "undo", "c2", "a3", "a2")  # O may begin any pair
+    assert "O pairs b1–b3 and c1–c3. O leaves b2, the spare cell" in shown(widget, "reason")
+
+
+def test_a_key_says_what_green_means_where_the_cells_do_not():
+    widget = explore()
+    for mode in "game counts", "random-play chances", "grades", "the pairs":
+        choose(widget, "mode", mode)
+        assert "A green cell" in shown(widget, "key")
 
 
 @pytest.mark.parametrize(

@@ -91,6 +91,8 @@ def _verdict(arguments: Arguments) -> None:
             "moves": moves,
             "basis": reason.basis,
             "argument": reason.argument,
+            "pairs": reason.pairs,
+            "spare": reason.spare,
         }
         print(json.dumps(answer))
         return

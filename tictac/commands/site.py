@@ -9,6 +9,7 @@ import re
 from html import escape
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from jinja2 import DictLoader
 from nbconvert import HTMLExporter
@@ -45,7 +46,7 @@ def build(out: Path) -> None:
     """Write an index, a page for each notebook with its stored outputs, and the live pages."""
     make_folder(out)
     chapters = {
-        name.replace(".ipynb", ".html"): _for_the_web(read(files.notebooks_folder() / name))
+        name.replace(".ipynb", ".html"): _for_the_web(read(files.notebooks_folder() / name), name)
         for name in NOTEBOOKS
     }
     titles = {
@@ -97,12 +98,14 @@ def _linked_file(name: str) -> bytes | str:
     return files.read(files.notebooks_folder() / name, 10**9)
 
 
-def _for_the_web(notebook: Any) -> Any:
+def _for_the_web(notebook: Any, name: str) -> Any:
     notebook.cells = [c for c in notebook.cells if "jupyter-only" not in c.metadata.get("tags", ())]
     for cell in notebook.cells:
         if page := cell.metadata.get("page"):
             title = escape(cell.metadata.get("alt", "An interactive page"))
-            frame = f'<iframe src="{escape(page)}" title="{title}"></iframe>'
+            # A frame's state is saved under its address, so each one gets an address of its own.
+            source_url = urlsplit(page)._replace(query=f"in={name[:2]}-{cell.id}").geturl()
+            frame = f'<iframe src="{escape(source_url)}" title="{title}"></iframe>'
             cell.outputs = [new_output("display_data", {"text/html": frame})]
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET, None)

@@ -1,5 +1,6 @@
 """A reason as a picture: what its prover plays, on the board, with its words below."""
 
+from collections.abc import Sequence
 from math import lcm
 
 from matplotlib.axes import Axes
@@ -7,7 +8,7 @@ from matplotlib.axes import Axes
 from tictac.drawing.boards import Panel, light
 from tictac.drawing.canvas import render
 from tictac.drawing.picture import Picture
-from tictac.drawing.sheet import Sheet
+from tictac.drawing.sheet import Sample, Sheet
 from tictac.drawing.strips import paint_strip
 from tictac.drawing.style import Style
 from tictac.engine.findings import Findings
@@ -22,7 +23,7 @@ def draw_reason(reason: Reason, ax: Axes | None = None, *, style: Style | None =
 
     def paint(sheet: Sheet) -> None:
         paint_strip(sheet, [_panel(sheet, reason)], 30)
-        words = reason.in_words(sheet.say.names, is_drawn=True)
+        words = reason.in_words(list(sheet.say.names.values()), is_drawn=True)
         _, _, _, bottom = sheet.bounds()
         sheet.paragraph(0, bottom + 3, sheet.width, words, align="left")
 
@@ -30,22 +31,38 @@ def draw_reason(reason: Reason, ax: Axes | None = None, *, style: Style | None =
 
 
 def _panel(sheet: Sheet, reason: Reason) -> Panel:
-    found, prover, say = reason.found, reason.prover, sheet.say
-    board = found.start
-    lit = [found.first_move] if found.first_move else []
-    notes, about_lit, about_notes = {}, say("move_key", player=prover), ""
+    found = reason.found
     if isinstance(found, Findings):
-        lit, about_lit = list(found.cells), say("works_key", player=prover)
-        if board.to_move is not prover and board.moves:
-            ends = [move for move, child in board.children() if child.outcome]
-            notes = dict.fromkeys(ends, say("ends_note")) | dict(found.answers)
-            about_notes = say("answers_key", player=prover)
-    elif reason.argument == "crowding":
+        return _answers(sheet, found) if found.answers else _cells_that_work(sheet, found)
+    say = sheet.say
+    lit = found.example
+    key = _lit_key(sheet, lit, say("move_key", player=reason.prover))
+    if reason.argument == "crowding":
         weights = found.weights()
         unit = lcm(*(weight.denominator for weight in weights.values()))
         notes = {cell: say.number(int(weight * unit)) for cell, weight in weights.items()}
-        about_notes = say("weights_key", n=say.number(unit))
-    else:
-        board = board.after(*lit)
-    key = [(lambda x, y: light(sheet, x + 3, y, sheet.small), about_lit)] * bool(lit)
-    return Panel(board, lit=lit, notes=notes, pairs=reason.pairs, key=[*key, (None, about_notes)])
+        key.append((None, say("weights_key", n=say.number(unit))))
+        return Panel(found.start, lit=lit, notes=notes, key=key)
+    notes = {reason.spare: say("spare_note")} if reason.spare else {}
+    return Panel(found.start.after(*lit), lit=lit, notes=notes, pairs=reason.pairs, key=key)
+
+
+def _cells_that_work(sheet: Sheet, found: Findings) -> Panel:
+    key = _lit_key(sheet, found.cells, sheet.say("works_key", player=found.prover))
+    return Panel(found.start, lit=found.cells, key=key)
+
+
+def _answers(sheet: Sheet, found: Findings) -> Panel:
+    """A table's usual answer is lit, and only the moves that get another have an arrow."""
+    say, prover = sheet.say, found.prover
+    usual = list(found.answered)[:1] if found.is_complete else []
+    arrows = {move: f"→{cell}" for move, cell in found.answers.items() if cell not in usual}
+    ends = {move: say("ends_note") for move, child in found.start.children() if child.outcome}
+    key = _lit_key(sheet, usual, say("usual_answer_key", player=prover))
+    if arrows:
+        key.append((None, say("answers_key", player=prover)))
+    return Panel(found.start, lit=usual, notes=ends | arrows, key=key)
+
+
+def _lit_key(sheet: Sheet, lit: Sequence[str], meaning: str) -> list[tuple[Sample | None, str]]:
+    return [(lambda x, y: light(sheet, x + 3, y, sheet.small), meaning)] if lit else []

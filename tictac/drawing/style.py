@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from tictac.drawing.phrases import ENGLISH, PHRASES, REWORDED, Phrasebook
-from tictac.rules.words import PLACEHOLDER
+from tictac.rules.words import PLACEHOLDER, are_names
 from tictac.support import limits
 from tictac.support.errors import TictacError, quote
 
@@ -111,14 +111,13 @@ class Style:
     def __post_init__(self) -> None:
         names = self.names
         widest = limits.FIGURE_INCHES
-        is_pair = isinstance(names, tuple | list) and len(names) == 2 and names[0] != names[1]
         for name, sound, cure in [
             ("width", _is_length(self.width, 0, widest), f"inches, up to {widest:,}"),
             ("height", _is_length(self.height, 0, widest), f"inches, up to {widest:,}"),
             ("size", _is_length(self.size, 1, 200), "points, over 1 and up to 200"),
             ("theme", self.theme in list(THEMES), '"light", "dark" or "grey"'),
             ("font", isinstance(self.font, str | os.PathLike | None), "a font's name or file"),
-            ("names", is_pair and all(n and isinstance(n, str) for n in names), '("P1", "P2")'),
+            ("names", are_names(names), '("P1", "P2")'),
             ("words", isinstance(self.words, Mapping | None), "a dict, as Style().words is"),
             ("key", isinstance(self.key, bool), "True or False"),
         ]:

@@ -1,5 +1,6 @@
 """What to play where no argument is found: read from a table, or from what a search has kept."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -15,12 +16,14 @@ class Findings(NamedTuple):
     prover: Player
     cells: Sequence[str] = ()  # that work, if the prover is to move
     answers: Mapping[str, str] = {}  # otherwise, to moves that do not end the game
-    length: int | None = None  # the most further moves if the prover hurries, from a table
+    is_complete: bool = False  # a table gives every cell or answer, and a search just one
+    length: int = 0  # with a table's answers: the most further moves, if the prover then hurries
 
     @property
-    def is_complete(self) -> bool:
-        """A table gives every cell or answer, and a search just one."""
-        return self.length is not None
+    def answered(self) -> dict[str, list[str]]:
+        """For each answer, the moves that get it. The one that answers the most comes first."""
+        counts = Counter(self.answers.values()).most_common()
+        return {cell: [x for x in self.answers if self.answers[x] == cell] for cell, _ in counts}
 
     @property
     def first_move(self) -> str | None:
@@ -28,7 +31,7 @@ class Findings(NamedTuple):
 
     @property
     def example(self) -> Sequence[str]:
-        """The moves that the words give: the prover's, or the opponent's and an answer."""
+        """Moves that keep the verdict: the prover's, or one of the opponent's and its answer."""
         return self.cells[:1] or next(iter(self.answers.items()), ())
 
 
@@ -41,13 +44,24 @@ def from_table(claim: Claim) -> Findings:
         """Of each move: positive if it works, and more if it ends the game sooner."""
         return {move: sign * for_player(child) for move, child in position.children()}
 
-    length = moves_needed(board, sign * for_player(board))
     if board.to_move is prover:
         cells = [move for move, speed in speeds(board).items() if speed > 0]
-        return Findings(board, prover, cells, length=length)
+        return Findings(board, prover, cells, is_complete=True)
     replies = {move: speeds(child) for move, child in board.children() if child.moves}
-    answers = {move: max(its, key=its.__getitem__) for move, its in replies.items()}
-    return Findings(board, prover, answers=answers, length=length)
+    working = {move: {x for x in its if its[x] > 0} for move, its in replies.items()}
+    answers = _few_answers(board, working)
+    lengths = (moves_needed(board, replies[move][answers[move]]) or 0 for move in answers)
+    return Findings(board, prover, (), answers, is_complete=True, length=max(lengths, default=1))
+
+
+def _few_answers(board: Board, working: dict[str, set[str]]) -> dict[str, str]:
+    """Take the cell that answers the most moves, then the best for those left, and so on."""
+    answers: dict[str, str] = {}
+    while left := [move for move in working if move not in answers]:
+        counts = Counter(cell for move in left for cell in working[move])
+        best = max(board.moves, key=counts.__getitem__)
+        answers |= {move: best for move in left if best in working[move]}
+    return answers
 
 
 def from_search(claim: Claim, holds: bool) -> Findings:

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
+from tictac.engine.pairings import Pairing, easiest_pairing
 from tictac.engine.search.arguments import Argument, by_argument, harmful_needs
 from tictac.engine.search.kernel import CROWDING, MIRROR, MIRROR_FIRST, PAIRING
 from tictac.rules.board import Board, follows, geometry_of, marks_of, open_cells
@@ -14,20 +15,19 @@ from tictac.support.limits import charge
 class Plan:
     """How an argument's prover forces `target` from `start`."""
 
-    def __init__(self, start: Board, target: Outcome, argument: Argument) -> None:
+    def __init__(
+        self, start: Board, target: Outcome, argument: Argument, pairing: Pairing | None = None
+    ) -> None:
+        """`pairing` takes the place of the argument's own pairs."""
         self.start = start
         self.target = target
         self.argument = argument
         self.prover = argument.prover
-        self.pairs = list(argument.pairs)
-        if mirror := argument.mirror:
-            paired = members(open_cells(start) ^ mirror.first_move)
-            self.pairs = [1 << n | mirror.image[n] for n in paired if mirror.image[n] > 1 << n]
-        # To get just one cell of each pair, the prover pairs off the other cells too.
-        others = [1 << n for n in members(open_cells(start) ^ sum(self.pairs))]
-        self.spare = others.pop() if len(others) % 2 else 0
-        extra = [one | other for one, other in zip(others[::2], others[1::2], strict=True)]
-        self._all_pairs = self.pairs + extra
+        self.pairs, self.spare, self.first = pairing or _pairing_of(start, argument)
+
+    @property
+    def is_by_pairs(self) -> bool:
+        return self.argument.kind in ("mirror", "pairing")
 
     @cached_property
     def first_move(self) -> str | None:
@@ -47,22 +47,56 @@ class Plan:
             # Either a move ends the game as the prover wants, or any move will do.
             endings = (m for m, x in board.children() if x.outcome and x.outcome in self.target)
             return next(endings, board.moves[0])
-        cell = self._by_weight(board) if self.argument.kind == "crowding" else self._by_pairs(board)
-        return geometry_of(board).named(cell)[0] if cell else None
+        cells = self._by_pairs(board) if self.is_by_pairs else self._by_weight(board)
+        return geometry_of(board).named(cells)[0] if cells else None
+
+    def after(self, move: str) -> "Plan | None":
+        """What is left of these pairs a move later; None if the prover has not kept to them."""
+        board, cell = self.start.after(move), 1 << geometry_of(self.start).numbers[move]
+        if not self.is_by_pairs or board.outcome is not None:
+            return None
+        untouched = [pair for pair in self.pairs if not pair & cell]
+        partner = sum(pair ^ cell for pair in self.pairs if pair & cell)
+        if board.to_move is self.prover:
+            left = Pairing(untouched, self.spare & ~cell, first=partner)
+        elif cell & self._by_pairs(self.start):  # a pair that the prover begins leaves a spare
+            left = Pairing(untouched, self.spare | partner)
+        else:
+            return None
+        return Plan(board, self.target, self.argument, left)
+
+    @cached_property
+    def with_all_cells_paired(self) -> "Plan":
+        """The same plan with the other cells paired off too, but for one if they are odd.
+
+        The players and the proofs follow this, as it leads to fewer positions.
+        So it decides what a seed plays.
+        """
+        others = [1 << number for number in members(open_cells(self.start) ^ sum(self.pairs))]
+        more = [one | other for one, other in zip(others[::2], others[1::2], strict=False)]
+        return Plan(self.start, self.target, self.argument, Pairing([*self.pairs, *more]))
 
     def _by_pairs(self, board: Board) -> int:
-        """Answer in a pair that the opponent has begun, or take the spare, or begin a pair."""
-        me = board.to_move
-        mine, theirs, empty = marks_of(board, me), marks_of(board, me.other), open_cells(board)
-        begun = [pair for pair in self._all_pairs if (pair & empty).bit_count() == 1]
-        unanswered = [pair & empty for pair in begun if pair & theirs]
-        begun_by_me = len(begun) - len(unanswered)
-        unsplit = any(pair in (pair & mine, pair & theirs) for pair in self._all_pairs)
-        is_behind = len(unanswered) > 1
-        is_ahead = begun_by_me > (0 if self.spare & empty else len(unanswered))
-        if unsplit or is_behind or is_ahead:
+        """The cells that the rule allows; none if the prover has not kept to it.
+
+        Answer in a pair that the opponent has begun, or take a cell outside the pairs, or begin
+        a pair. Never take the spare.
+        """
+        if self.first and board == self.start:
+            return self.first
+        mine, theirs = marks_of(board, self.prover), marks_of(board, self.prover.other)
+        empty = open_cells(board)
+        untouched = [pair for pair in self.pairs if pair & empty == pair]
+        unanswered = [pair & empty for pair in self.pairs if pair & empty and pair & theirs]
+        begun_by_me = [pair for pair in self.pairs if pair & empty and pair & mine]
+        unpaired = empty & ~sum(self.pairs)
+
+        is_unsplit = any(pair in (pair & mine, pair & theirs) for pair in self.pairs)
+        is_behind = len(unanswered) > 1 or self.first & ~mine
+        is_ahead = len(begun_by_me) > (0 if unpaired else len(unanswered)) or self.spare & mine
+        if is_unsplit or is_behind or is_ahead:
             return 0
-        return unanswered[0] if unanswered else self.spare & empty or empty
+        return sum(unanswered) or unpaired & ~self.spare or sum(untouched)
 
     def _by_weight(self, board: Board) -> int:
         gains = self._gains(board)
@@ -88,6 +122,14 @@ class Plan:
         return {cells[n]: Fraction(gain, unit) for n, gain in self._gains(self.start).items()}
 
 
+def _pairing_of(start: Board, argument: Argument) -> Pairing:
+    if not (mirror := argument.mirror):
+        return Pairing(argument.pairs)
+    paired = members(open_cells(start) ^ mirror.first_move)
+    pairs = [1 << n | mirror.image[n] for n in paired if mirror.image[n] > 1 << n]
+    return Pairing(pairs, first=mirror.first_move)
+
+
 def _looked_at(board: Board) -> int:
     """The cells of all the lines, which a move by weight or by its result goes through."""
     return sum(map(len, geometry_of(board).lines_through))
@@ -95,8 +137,20 @@ def _looked_at(board: Board) -> int:
 
 @lru_cache(maxsize=16)
 def plan_for(board: Board, player: Player, goal: Outcome) -> Plan | None:
-    """The plainest argument for or against a claim, if there is one."""
+    """The plainest argument for or against a claim, of those that are quick on any board."""
     for rule in MIRROR | MIRROR_FIRST, PAIRING, CROWDING:
         if found := by_argument(board, goal if player is board.to_move else ~goal, rule):
             return Plan(board, goal if found.prover is player else ~goal, found)
+    return None
+
+
+@lru_cache(maxsize=1024)  # the explorer asks again about each position of its game
+def plan_to_explain(board: Board, player: Player, goal: Outcome) -> Plan | None:
+    """As `plan_for`, and failing that any pairing that works."""
+    if plan := plan_for(board, player, goal):
+        return plan
+    targets = {player: goal, player.other: ~goal}
+    for prover in board.to_move.other, board.to_move:  # the side to move has more to try
+        if pairing := easiest_pairing(board, prover, targets[prover]):
+            return Plan(board, targets[prover], Argument("pairing", prover), pairing)
     return None

@@ -143,7 +143,7 @@ def _guided(board: Board, player: Player, goal: Goal, budget: int) -> tuple[bool
     plan = plan_for(board, player, goal) if claim.method == "search" else None
 
     def choose(position: Board, following: dict[Board, None]) -> tuple[str, Board]:
-        if plan and (planned := plan.move(position)):
+        if plan and (planned := plan.with_all_cells_paired.move(position)):
             return planned, position.after(planned)
         children = dict(position.children())
         for move, child in children.items():

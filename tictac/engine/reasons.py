@@ -1,22 +1,22 @@
 """`explain`: a verdict together with its reason.
 
-`search/arguments.py` finds an argument, and `plans.py` plays it. Where there is none, `findings.py`
-computes what to play. `wording.py` puts either in words.
+`search/arguments.py` or `pairings.py` finds an argument, and `plans.py` plays it. Where there is
+none, `findings.py` computes what to play. `wording.py` puts either in words.
 """
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import NoReturn
 
 from tictac.engine.claims import Claim
 from tictac.engine.findings import Findings, from_search, from_table
-from tictac.engine.plans import Plan, plan_for
+from tictac.engine.plans import Plan, plan_to_explain
 from tictac.engine.wording import sentences
 from tictac.rules.board import Board, as_board, follows, geometry_of
 from tictac.rules.goals import Goal
 from tictac.rules.outcomes import Outcome, Player
-from tictac.rules.words import ENGLISH, Words
-from tictac.support.errors import StrategyError, TictacError
+from tictac.rules.words import ENGLISH, Words, are_names
+from tictac.support.errors import StrategyError, TictacError, quote
 
 
 def explain(
@@ -35,15 +35,19 @@ class Reason:
 
     `holds` is the verdict, and `prover` is the player if it holds, and otherwise the opponent.
     `basis` is "argument", "table" or "search". `argument` is "immediate", "mirror", "pairing",
-    "crowding" or None. `pairs` are the cells that a mirror or a pairing joins.
+    "crowding" or None. `pairs` are the cells that a mirror or a pairing joins, and `spare` is the
+    cell that a pairing leaves to the opponent, or None.
     """
 
-    def __init__(self, question: Claim, holds: bool | None = None) -> None:
-        """A caller who has settled the claim already can give its verdict."""
+    def __init__(
+        self, question: Claim, holds: bool | None = None, plan: Plan | None = None
+    ) -> None:
+        """A caller who has the verdict already, or an argument, can give it."""
         self._claim = question
         self._board = board = question.start
         player, goal = question.player, question.goal
-        plan = plan_for(board, player, goal) if isinstance(goal, Outcome) else None
+        if plan is None and isinstance(goal, Outcome):
+            plan = plan_to_explain(board, player, goal)
         self.basis = "argument" if plan else "search" if question.method == "search" else "table"
         self.found: Plan | Findings
         if self.basis == "search":
@@ -54,20 +58,26 @@ class Reason:
         self.holds = self.prover is player
         self.argument = plan.argument.kind if plan else None
         self.pairs = tuple(map(geometry_of(board).named, plan.pairs)) if plan else ()
+        self.spare = geometry_of(board).named(plan.spare)[0] if plan and plan.spare else None
         self._moves = {board: self.found.first_move}
 
     @cached_property
     def why(self) -> str:
         return sentences(self.found, ENGLISH, is_drawn=False)
 
-    def in_words(self, names: Mapping[str, str], is_drawn: bool = False) -> str:
-        """The verdict and why, with these names for X and O."""
-        say = Words(names=(names["X"], names["O"]))
+    def in_words(self, names: Sequence[str] = ("X", "O"), *, is_drawn: bool = False) -> str:
+        """The verdict and why, with these names for X and O.
+
+        Under a picture that shows them, many pairs are not listed.
+        """
+        if not are_names(names):
+            raise TictacError(f"names cannot be {quote(names)}", 'give two, as in ("P1", "P2")')
+        say = Words(names=(names[0], names[1]))
         player, goal = self._claim.player, self._claim.goal
         verdict = say.claim(player, goal, self.holds)
         if goal is player.other.wins:
             can = "can" if self.holds else "cannot"
-            verdict = f"{names[player]} {can} force {names[player.other]} to win"
+            verdict = f"{say.names[player]} {can} force {say.names[player.other]} to win"
         return f"{verdict}. {sentences(self.found, say, is_drawn)}"
 
     def strategy(self, board: Board) -> list[str]:
@@ -92,15 +102,12 @@ class Reason:
         raise TictacError("a reason is neither true nor false", "ask for its .holds")
 
     def __repr__(self) -> str:
-        return self.in_words(ENGLISH.names)
+        return self.in_words()
 
     def __reduce__(self) -> tuple[object, ...]:
         question = self._claim
-        return partial(explain, budget=question.budget), (
-            self._board,
-            question.player,
-            question.goal,
-        )
+        explain_again = partial(explain, budget=question.budget)
+        return explain_again, (self._board, question.player, question.goal)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         from tictac.drawing.reasons import draw_reason

@@ -6,17 +6,20 @@ Someone who does just what they say, and chooses as badly as they allow, gets th
 from collections.abc import Sequence
 from itertools import product
 
-from tictac.engine.filling import needs_of
+from tictac.engine.filling import fillings, needs_of
 from tictac.engine.findings import Findings
 from tictac.engine.plans import Plan
 from tictac.engine.search.arguments import harmful_needs
-from tictac.rules.board import Board, geometry_of
-from tictac.rules.geometry import transformed
+from tictac.rules.board import Board, geometry_of, open_cells
 from tictac.rules.outcomes import Outcome, Player
 from tictac.rules.words import Words
+from tictac.support.errors import LimitError
+from tictac.support.limits import Budget
 
 MOST_CELLS = 6  # that are named as working; any more are only counted
 MOST_PAIRS = 6  # that are named under a picture of them
+MOST_ANSWERS = 3  # that are named, of a table's
+_LOOK_FOR_DRAW = 20_000  # steps: a hundredth of a second
 
 
 def sentences(found: Plan | Findings, say: Words, is_drawn: bool) -> str:
@@ -26,11 +29,14 @@ def sentences(found: Plan | Findings, say: Words, is_drawn: bool) -> str:
     move = f", and takes {found.first_move}" if found.first_move else ""
     if isinstance(found, Findings):
         rest = _computed(found, say)
+    elif found.argument.kind == "mirror":
+        rest = _mirror(found, say) + _why_pairs_work(found, say)
     elif found.argument.kind == "pairing":
-        rest = _pairing(found, say, is_drawn)
+        rest = _pairing(found, say, is_drawn) + _why_pairs_work(found, say)
+    elif found.argument.kind == "crowding":
+        rest = _crowding(found, say)
     else:
-        kinds = {"immediate": _immediate, "mirror": _mirror, "crowding": _crowding}
-        rest = kinds[found.argument.kind](found, say)
+        rest = _immediate(found, say)
     return " ".join([f"{say.names[board.to_move]} moves next{move}.", *rest])
 
 
@@ -49,26 +55,11 @@ def _immediate(plan: Plan, say: Words) -> list[str]:
 
 
 def _mirror(plan: Plan, say: Words) -> list[str]:
-    board, prover = plan.start, plan.prover
-    me, other = say.names[prover], say.names[prover.other]
     assert plan.argument.mirror
-    image = plan.argument.mirror.image
-    answer = _name_of_mirror(board, image)
+    answer = _name_of_mirror(plan.start, plan.argument.mirror.image)
     then = "After that, " if plan.first_move else ""
-    said = [f"{then}{me} answers each move with {answer}, which pairs off the empty cells."]
-    own, _ = harmful_needs(board, prover, plan.target)
-    rests = [need & ~plan.spare for need in own]
-    holds_a_pair = [bool(transformed(rest, image) & rest) for rest in rests]
-    causes = ["both cells of a pair"] if any(holds_a_pair) else []
-    if not all(holds_a_pair):
-        causes.append(f"cells whose partners would complete a line for {other} first")
-    if causes:
-        said.append(f"{me} never completes a line, since each one needs {', or '.join(causes)}.")
-    if Outcome.DRAW not in plan.target:
-        winner = "somebody" if prover.wins in plan.target else other
-        no_draw = "No draw gives each player one cell of every pair"
-        said.append(f"{no_draw}, so {winner} must complete a line.")
-    return said
+    me = say.names[plan.prover]
+    return [f"{then}{me} answers each move with {answer}, which pairs off the empty cells."]
 
 
 def _name_of_mirror(board: Board, image: list[int]) -> str:
@@ -90,18 +81,92 @@ def _name_of_mirror(board: Board, image: list[int]) -> str:
 
 
 def _pairing(plan: Plan, say: Words, is_drawn: bool) -> list[str]:
-    prover = plan.prover
-    me, other = say.names[prover], say.names[prover.other]
-    named = ["–".join(geometry_of(plan.start).named(pair)) for pair in plan.pairs]
-    pairs = f"the {len(named)} pairs shown" if is_drawn and named[MOST_PAIRS:] else _listed(named)
-    return [
-        f"Every line that {_feared(plan, say)} can still complete needs both cells of a pair: "
-        f"{pairs}.",
-        f"When {other} takes a cell of a pair, {me} takes the other if it is empty.",
-        f"Otherwise {me} takes any cell outside the pairs or, if those are all taken, a cell of "
-        "an untouched pair.",
-        "So neither player gets both cells of a pair.",
-    ]
+    """What to play. Only the cases that can arise are told."""
+    me, other = say.names[plan.prover], say.names[plan.prover.other]
+    named = geometry_of(plan.start).named
+    board = _when_pairs_begin(plan)
+    outside = open_cells(board) & ~sum(plan.pairs) & ~plan.spare
+    then = "After that, " if board != plan.start else ""
+    pairs = ["–".join(named(pair)) for pair in plan.pairs]
+    said = []
+    if is_drawn and len(pairs) > MOST_PAIRS:
+        said.append(f"{then}{me} uses the {len(pairs)} pairs shown.")
+    elif pairs:
+        said.append(f"{then}{me} pairs {_listed(pairs)}.")
+    for spare in named(plan.spare):
+        said.append(f"{me} leaves {spare}, the spare cell, to {other}, who has the last turn.")
+    if not pairs:
+        return said
+    answer = f"When {other} takes a cell of a pair, {me} takes the other"
+    if outside:
+        said.append(f"{answer} if it is empty.")
+        said.append(
+            f"Otherwise {me} takes any cell outside the pairs or, if those are all taken, "
+            "a cell of an untouched pair."
+        )
+    elif plan.spare or board.to_move is plan.prover:
+        said.append(f"{answer} if it is empty.")
+        said.append(f"Otherwise {me} takes a cell of an untouched pair.")
+    else:
+        said.append(f"{answer}.")
+    return [*said, "So neither player gets both cells of a pair."]
+
+
+def _when_pairs_begin(plan: Plan) -> Board:
+    """The position after the prover's first move, unless that is itself in a pair."""
+    paired = geometry_of(plan.start).named(sum(plan.pairs))
+    if plan.first_move is None or plan.first_move in paired:
+        return plan.start
+    return plan.start.after(plan.first_move)
+
+
+def _why_pairs_work(plan: Plan, say: Words) -> list[str]:
+    """For a mirror or a pairing: a sentence on each outcome that the prover must rule out."""
+    board = _when_pairs_begin(plan)
+    if board.outcome is not None:
+        return [f"That ends the game in {say.describe(board.outcome)}."]
+    sides = plan.prover, plan.prover.other
+    said = [_why_no_line(plan, board, side, say) for side in sides if side.wins not in plan.target]
+    if Outcome.DRAW not in plan.target:
+        said.append(_why_no_draw(plan, board, say))
+    return said
+
+
+def _why_no_line(plan: Plan, board: Board, side: Player, say: Words) -> str:
+    needs = needs_of(board)[side]
+    if not needs:
+        return f"There is no line that {say.names[side]} can still complete."
+    without_pair = [need for need in needs if not any(need & x == x for x in plan.pairs)]
+    without_spare = [need for need in without_pair if not need & plan.spare]
+    causes = []
+    if len(without_pair) < len(needs):
+        causes.append("both cells of a pair")
+    if len(without_spare) < len(without_pair):
+        causes.append("the spare cell")
+    if without_spare:
+        other = say.names[side.other]
+        causes.append(f"cells whose partners would complete a line for {other} first")
+    return f"{say.names[side]} never completes a line, since each one needs {', or '.join(causes)}."
+
+
+def _why_no_draw(plan: Plan, board: Board, say: Words) -> str:
+    winners = [say.names[player] for player in Player if player.wins in plan.target]
+    result = f"{winners[0] if len(winners) == 1 else 'somebody'} must complete a line"
+    if not _may_have_draw(board):
+        return f"No draw is possible from here, so {result}."
+    gifts = ["each player one cell of every pair"] if plan.pairs else []
+    if plan.spare:
+        gifts.append(f"{say.names[plan.prover.other]} the spare cell")
+    return f"No draw gives {' and '.join(gifts)}, so {result}."
+
+
+def _may_have_draw(board: Board) -> bool:
+    """False only if a short look shows that the board cannot be filled without a line."""
+    try:
+        draws = fillings(board, open_cells(board), needs_of(board), Budget(_LOOK_FOR_DRAW))
+        return next(draws, None) is not None
+    except LimitError:
+        return True
 
 
 def _crowding(plan: Plan, say: Words) -> list[str]:
@@ -134,29 +199,44 @@ def _feared(plan: Plan, say: Words) -> str:
 
 def _computed(found: Findings, say: Words) -> list[str]:
     me = say.names[found.prover]
-    said = []
-    if found.first_move and found.is_complete:
-        cells = found.cells
-        others = "the others fail" if found.start.moves[len(cells) :] else "no other is empty"
-        if cells[MOST_CELLS:]:
-            said.append(f"It is one of {len(cells)} cells that work, and {others}.")
-        elif cells[1:]:
-            said.append(f"The cells that work are {_listed(cells)}, and {others}.")
-        else:
-            said.append(f"Only that cell works, and {others}.")
-    elif found.first_move:
-        said.append("That cell works, and others may too.")
+    if found.first_move:
+        said = [_cells_that_work(found)]
     elif found.answers:
-        move, answer = found.example
-        said.append(f"Every move has an answer that works, or already ends the game as {me} wants.")
-        said.append(f"For example, {me} answers {move} with {answer}.")
-        if found.is_complete:
-            said.append(f"If {me} hurries, the game ends within {found.length} more moves.")
+        said = [f"Every move has an answer that works, or already ends the game as {me} wants."]
+        said += _answers(found, say)
     else:
-        said.append(f"Every move ends the game as {me} wants.")
+        said = [f"Every move ends the game as {me} wants."]
     how = "solving every position from here on" if found.is_complete else "a search"
     return [*said, f"No short argument was found: this was computed, by {how}."]
 
 
-def _listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else names[0]
+def _cells_that_work(found: Findings) -> str:
+    cells = found.cells
+    if not found.is_complete:
+        return "That cell works, and others may too."
+    if len(cells) == len(found.start.moves):
+        return "Any move works."
+    if len(cells) == 1:
+        return "Only that cell works."
+    if len(cells) > MOST_CELLS:
+        return f"It is one of {len(cells)} cells that work, and the others fail."
+    return f"The cells that work are {_listed(cells)}, and the others fail."
+
+
+def _answers(found: Findings, say: Words) -> list[str]:
+    me, other = say.names[found.prover], say.names[found.prover.other]
+    answered = list(found.answered.items())
+    if found.is_complete and len(answered) <= MOST_ANSWERS:
+        (usual, _), *exceptions = answered
+        cases = [f", or {x} if {other} has taken {_listed(moves, 'or')}" for x, moves in exceptions]
+        said = [f"{me} answers with {usual}{''.join(cases)}."]
+    else:
+        cases = [f"{_listed(moves, 'or')} with {x}" for x, moves in answered[:MOST_ANSWERS]]
+        said = [f"For example, {me} answers {'; '.join(cases)}."]
+    if found.is_complete and found.length < len(found.start.moves):
+        said.append(f"If {me} then hurries, the game ends within {found.length} moves from now.")
+    return said
+
+
+def _listed(names: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else names[0]

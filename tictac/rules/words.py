@@ -75,6 +75,13 @@ ENGLISH = Words()
 claim, describe, game_name = ENGLISH.claim, ENGLISH.describe, ENGLISH.game
 
 
+def are_names(names: object) -> bool:
+    """Is this a pair of different names, for X and for O?"""
+    if not isinstance(names, tuple | list) or len(names) != 2:
+        return False
+    return names[0] != names[1] and all(name and isinstance(name, str) for name in names)
+
+
 def name_of(function: object) -> str:
     name = getattr(function, "__name__", "<lambda>")
     return "your function" if name == "<lambda>" else str(name)

@@ -12,8 +12,9 @@ import pandas as pd
 
 from tictac.checking.audits import play_out
 from tictac.checking.choices import Strategy, as_strategy
+from tictac.engine.claims import Claim
 from tictac.engine.counting import census, positions_within
-from tictac.engine.reasons import explain
+from tictac.engine.plans import plan_for
 from tictac.engine.search.kernel import MAX_CELLS
 from tictac.engine.solver import can_force, grades, pace, solve
 from tictac.engine.sweeps import DRAWN_SCORE, SCORE, lookup, moves_needed
@@ -229,18 +230,25 @@ def _atlas_row(board: Board, budget: int | None, with_basis: bool) -> list[objec
             return can_force(board, player, goal, budget=budget)
         return None
 
-    holds = basis = None
-    if with_basis:
-        with suppress(LimitError):
-            reason = explain(board, budget=budget)
-            holds, basis = reason.holds, reason.basis
-    else:  # which may be spared a table by a brief search
-        holds = ask(Player.O, Outcome.X_WINS)
+    holds, basis = (
+        _with_basis(board, budget) if with_basis else (ask(Player.O, Outcome.X_WINS), None)
+    )
     reverse = False if holds else ask(Player.X, Outcome.O_WINS)
     wins = ask(Player.X, Outcome.X_WINS)
     loses = wins is False and ask(Player.O, Outcome.O_WINS)
     grade = None if wins is None or loses is None else wins - loses
     return [board.rows, board.cols, board.k, holds, reverse, grade, basis]
+
+
+def _with_basis(board: Board, budget: int | None) -> tuple[bool | None, str | None]:
+    """The hypothesis, and what settles it. Unlike `can_force`, this never spares a table."""
+    claim = Claim(board, Player.O, Outcome.X_WINS, budget)
+    if plan := plan_for(board, Player.O, Outcome.X_WINS):
+        return plan.prover is Player.O, "argument"
+    try:
+        return claim.holds_at(board), claim.method
+    except LimitError:
+        return None, None
 
 
 def _as_sizes(also: Any) -> list[Any]:

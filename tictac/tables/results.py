@@ -13,6 +13,7 @@ _KNOWN = dict.fromkeys(["boards", "k", "answer", "rests_on", "where"], "str")
 _SIZE = dict.fromkeys(["k", "rows", "cols"], "int")
 _PROGRAMS = {"tictac", "solve.c", "check.py"}
 _RUNS = "notebooks/09-large-boards.ipynb#The-atlas-and-the-long-runs"
+_TWO_PROGRAMS = "notebooks/09-large-boards.ipynb#Two-programs-settle-6x6"
 _CERTIFIED = "notebooks/09-large-boards.ipynb#One-odd-board-has-a-certificate"
 
 
@@ -59,7 +60,7 @@ def known() -> pd.DataFrame:
 
 
 def _finished_runs() -> pd.DataFrame:
-    """The long runs, and the boards of the atlas that no argument settles."""
+    """The long runs, and the boards of the atlas that no argument or family settles."""
     atlas = stored_atlas().query("basis in ['table', 'search']")
     answers = atlas["hypothesis"].map({True: "yes", False: "no"})
     atlas = atlas.assign(wrap=atlas.get("wrap", False), program="tictac", answer=answers)
@@ -73,7 +74,9 @@ def _finished_runs() -> pd.DataFrame:
             raise TictacError(cause, "write True or False under wrap")
     finished = pd.concat([atlas, runs], ignore_index=True).dropna(subset="answer")
     sides = finished[["rows", "cols"]]  # 4×3 is the same game as 3×4
-    return finished.assign(rows=sides.min(axis=1), cols=sides.max(axis=1))
+    finished = finished.assign(rows=sides.min(axis=1), cols=sides.max(axis=1))
+    in_the_row_on_col = "rows == 1 and k == 2 and answer == 'yes' and wrap == False"
+    return finished.query(f"not ({in_the_row_on_col})")
 
 
 def _basis(programs: set[str], cells: int) -> tuple[str, str]:
@@ -82,7 +85,7 @@ def _basis(programs: set[str], cells: int) -> tuple[str, str]:
         return "a certificate", _CERTIFIED
     if programs == {"tictac"}:
         return "every position solved" if cells <= limits.TABLE_CELLS else "our search alone", _RUNS
-    return "two programs" if "tictac" in programs else "solve.c alone", _RUNS
+    return ("two programs", _TWO_PROGRAMS) if "tictac" in programs else ("solve.c alone", _RUNS)
 
 
 def _listed(sizes: list[tuple[int, int]]) -> str:

@@ -13,9 +13,10 @@ from tictac.drawing.canvas import render
 from tictac.drawing.picture import Picture
 from tictac.drawing.tree import TreePainter
 from tictac.engine.counting import Census, Layer, from_layers, sweep_forward
+from tictac.engine.plans import Plan, plan_to_explain
 from tictac.rules.board import Board
 from tictac.rules.goals import Goal
-from tictac.rules.outcomes import Player
+from tictac.rules.outcomes import Outcome, Player
 from tictac.support import limits
 from tictac.support.errors import LimitError, TictacError
 from tictac.trees import tree_marked_by
@@ -80,6 +81,7 @@ class Analysis:
         """Searching the cells comes late, as it can take longest."""
         values, children = self.values, list(self.children.values())
         more = 4**walk.longer  # times the budget, for each press of Search longer
+        yield from self._keep_to_pairs(walk)
         yield from values.settle([self.board], more)
         if walk.mode in COUNTING_MODES and self.can_count():
             yield from self._count()
@@ -91,6 +93,19 @@ class Analysis:
             yield from wins.settle(children, more)
             yield from loses.settle([x for x in children if not wins.at(x)], more)
         yield from values.settle_moves(more)
+
+    def _keep_to_pairs(self, walk: Walk) -> Work:
+        """While the moves follow the pairs of an earlier position's reason, those pairs stay."""
+        _, player, goal = self.question
+        if self.values.reason is not None or not isinstance(goal, Outcome):
+            return
+        kept = None
+        for board, move in zip(walk.past[-1 - len(walk.moves) :], walk.moves, strict=False):
+            yield "Working…"
+            plan: Plan | None = kept or plan_to_explain(board, player, goal)
+            kept = plan.after(move) if plan else None
+        if kept:
+            self.values.keep_to(kept)
 
     def _count(self) -> Work:
         for move, child in self.children.items():

@@ -2,6 +2,8 @@
 
 from tictac.drawing.phrases import ENGLISH
 from tictac.engine.counting import Census
+from tictac.engine.findings import Findings
+from tictac.engine.reasons import Reason
 from tictac.rules.outcomes import PLAIN_GOALS, Player
 from tictac.rules.words import Words, claim, describe, game_name
 from tictac.support import limits
@@ -17,6 +19,7 @@ NODES = {
     "AND": "{mover} moves, so this is an AND node: all moves must be true. " + _TALLY,
     "over": "The game is over: {result}.",
 }
+GREEN = "A green cell with a solid border is a move after which the claim holds."
 _PLAIN_GOALS = [*map(describe, PLAIN_GOALS)]
 _DOWNLOAD_WAITS = "Your download is waiting for the work to end, or for Stop."
 _UNITS = {10**6: "millions", 10**9: "billions", 10**12: "trillions", 10**15: "quadrillions"}
@@ -147,11 +150,10 @@ def _notes(walk: Walk, found: Analysis, pending: bool) -> tuple[dict[str, Note],
     unit = max((unit for unit in _UNITS if unit <= most), default=1)
     if mode == "game counts" and unit > 1:
         key += f" They are in {_UNITS[unit]}."
-    partners: dict[str, str] = {}
-    if (reason := found.values.reason) is not None and reason.pairs:
-        partners = dict.fromkeys(reason.found.example, "take")
-        for one, other in reason.pairs:
-            partners |= {one: other, other: one}
+    advice, about_advice = _advice(found.values.reason) if mode == "the pairs" else ({}, "")
+    key = about_advice or key
+    if mode != "the claim":
+        key += f" {GREEN}"
     notes = {}
     for move, child in found.children.items():
         value = found.values.at(child)
@@ -160,8 +162,8 @@ def _notes(walk: Walk, found: Analysis, pending: bool) -> tuple[dict[str, Note],
         if mode == "the claim" and value is not None:
             short = truth
         elif mode == "the pairs":
-            short = partners.get(move, "")
-            detail = f"{short or 'in no pair'}; the claim is {truth}"
+            short, meaning = advice.get(move, ("", "in no pair"))
+            detail = f"{meaning}; the claim is {truth}"
         elif mode == "grades" and (grade := found.grade(move)) is not None:
             short = ENGLISH.grade(grade)
             detail = f"a {short} for {walk.board.to_move}; the claim is {truth}"
@@ -171,6 +173,27 @@ def _notes(walk: Walk, found: Analysis, pending: bool) -> tuple[dict[str, Note],
             detail = "X wins {}, draws {}, O wins {}; the claim is {}".format(*exact, truth)
         notes[move] = Note(short, value, detail)
     return notes, key
+
+
+def _advice(reason: Reason | None) -> tuple[dict[str, tuple[str, str]], str]:
+    """What the reason says of each cell, in brief and in full; and any key to that."""
+    if reason is None:
+        return {}, ""
+    found, prover = reason.found, reason.prover
+    if isinstance(found, Findings) and found.answers:
+        answers = {x: (f"→{cell}", f"answered with {cell}") for x, cell in found.answers.items()}
+        return answers, ENGLISH("answers_key", player=prover)
+    advice = {}
+    if found.first_move:
+        advice[found.first_move] = "take", f"{prover}'s move"
+    if reason.spare:
+        advice[reason.spare] = "spare", f"the spare cell, which {prover} leaves to {prover.other}"
+    for one, other in reason.pairs:
+        advice[one] = other, f"paired with {other}"
+        advice[other] = one, f"paired with {one}"
+    if not (reason.pairs or reason.spare):
+        return advice, ""
+    return advice, f"Each cell names its partner. The pairs stay while {prover} keeps to them."
 
 
 def _amounts(counts: Census, mode: str, unit: int) -> tuple[list[str], list[str]]:

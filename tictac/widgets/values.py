@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import cache
 
 from tictac.engine.claims import BRIEF_NODES, Claim, Method, fits_table, has_table
+from tictac.engine.plans import Plan
 from tictac.engine.reasons import Reason
 from tictac.engine.search import compiled
 from tictac.rules.board import Board
@@ -34,6 +35,7 @@ class Values:
         self.claim = Claim(start, player, goal, budget, method=method)
         self.reason: Reason | None = None
         self.refusals: dict[Board, object] = {}  # why no budget would settle a position
+        self._plan: Plan | None = None  # the argument to give, if it is not that of `explain`
         self._known: dict[Board, bool] = {}  # by class
         self._spent: Counter[Board] = Counter()  # of the budget, by class
         self._class_of = cache(self._find_class)
@@ -50,6 +52,12 @@ class Values:
 
     def spent_on(self, position: Board) -> int:
         return self._spent[self._class_of(position)]
+
+    def keep_to(self, plan: Plan) -> None:
+        """Give this argument as the reason. It settles the start."""
+        self._plan = plan
+        self._take_reason(Reason(self.claim, plan=plan))
+        self.deduce([self.claim.start])
 
     def settle(self, positions: Sequence[Board], share: float) -> Work:
         """Search each position until it is settled, or has had this share of the budget in all.
@@ -132,7 +140,7 @@ class Values:
     def _turn_to_table(self) -> None:
         """Solve every position, for the fuller reason that `explain` gives."""
         claim = Claim(self.claim.start, self.claim.player, self.claim.goal)
-        reason = Reason(claim)
+        reason = Reason(claim, plan=self._plan)
         self.claim = claim  # only now, since an interrupt may have cut the solving short
         self._take_reason(reason)
 

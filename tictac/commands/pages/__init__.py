@@ -17,7 +17,7 @@ from tictac.strategies import loser, winner
 from tictac.tables import all_positions
 from tictac.trees import game_tree
 from tictac.widgets import views
-from tictac.widgets.report import NODES
+from tictac.widgets.report import GREEN, NODES
 from tictac.widgets.views import source
 from tictac.widgets.walk import MODES
 
@@ -57,6 +57,7 @@ def explore(say: Words = ENGLISH, theme: str | None = None) -> str:
         },
         "players": say.names,
         "nodes": NODES,
+        "green": GREEN,
         **{key: PHRASES[key] for key in ("can", "cannot")},
     }
     table = _table(lambda board: [claims(board.canonical()), *counts[str(board)]])

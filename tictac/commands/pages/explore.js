@@ -77,7 +77,7 @@ function draw() {
     words: [
       control("text", "error", "", error),
       control("text", "status", lead, node),
-      control("text", "key", "", modes[options.show][1]),
+      control("text", "key", "", modes[options.show][1] + (options.show ? ` ${data.green}` : "")),
     ],
   });
 }

@@ -1,0 +1,128 @@
+"""Finding a pairing on a small board, by trying every way to pair its empty cells.
+
+The prover makes its move, if it is to move. The empty cells are then paired off, with one spare
+if their number is odd. The prover answers each move with its partner, and leaves the spare to the
+opponent, who moves last. The pairing proves the claim if it rules out each unwanted outcome:
+
+    The opponent's win   Each line of the opponent's needs both cells of a pair.
+    The prover's win     Each line of the prover's needs both cells of a pair, or the spare.
+                         Or its cells' partners complete a line for the opponent first. That counts
+                         only if there is no spare, and the opponent's win is wanted.
+    A draw               No draw gives the opponent just the spare and one cell of every pair.
+
+This gives reasons, and not speed, so only `explain` uses it. Sets of cells are bits.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations
+from operator import itemgetter
+from typing import NamedTuple
+
+from tictac.engine.filling import fillings, needs_of
+from tictac.engine.search.arguments import harmful_needs
+from tictac.rules.board import Board, open_cells
+from tictac.rules.geometry import members
+from tictac.rules.outcomes import Outcome, Player
+from tictac.support.limits import SEARCH_NODES, Budget
+
+MOST_CELLS = 10  # empty, after the prover's move. They can be paired in 945 ways.
+Groups = frozenset[int]  # the pairs, and any spare cell as a group of one
+
+
+class Pairing(NamedTuple):
+    pairs: Sequence[int] = ()
+    spare: int = 0  # the cell that the prover leaves to the opponent, if there is one
+    first: int = 0  # the cell that the prover must take first, if there is one
+
+
+def easiest_pairing(board: Board, prover: Player, target: Outcome) -> Pairing | None:
+    """Of the pairings with which `prover` forces `target`, the one that is easiest to check.
+
+    That is one with no need of partners, and then one with the most pairs of neighbours.
+    """
+    is_to_move = board.to_move is prover
+    if not 0 < len(board.moves) - is_to_move <= MOST_CELLS:
+        return None
+    empty = open_cells(board)
+    far_apart = {pair for pair in _pairs(empty) if not _are_neighbours(board, pair)}
+    starts = [child for _, child in board.children() if child.moves] if is_to_move else [board]
+    found = [
+        ((needs_partners, len(groups & far_apart)), groups)
+        for start in starts
+        for groups, needs_partners in _working(start, prover, target)
+    ]
+    if not found:
+        return None
+    _, groups = min(found, key=itemgetter(0))  # of equals, the first
+    pairs = [pair for pair in _pairs(empty) if pair in groups]
+    return Pairing(pairs, spare=sum(groups) - sum(pairs), first=empty - sum(groups))
+
+
+def _working(board: Board, prover: Player, target: Outcome) -> Iterator[tuple[Groups, bool]]:
+    """Each way that passes, with the opponent to move; and whether it relies on partners."""
+    empty = open_cells(board)
+    pairs = _pairs(empty)
+    groups = pairs + _singles(empty)
+    own, theirs = harmful_needs(board, prover, target)
+    draws = [] if Outcome.DRAW in target else _draws(board, prover.other)
+    may_use_partners = empty.bit_count() % 2 == 0 and prover.other.wins in target
+    wanted_lines = needs_of(board)[prover.other] if may_use_partners else set()
+
+    # For each line or draw that must not come about, the groups of which any one prevents it
+    against_theirs = [{pair for pair in pairs if pair & need == pair} for need in theirs]
+    against_draws = [{x for x in groups if (x & draw).bit_count() != 1} for draw in draws]
+    against_own = {need: {x for x in groups if x & need == x} for need in own}
+    required = sorted(against_theirs + against_draws, key=len)  # the likeliest to fail come first
+
+    for chosen in _groupings(empty):
+        if any(map(chosen.isdisjoint, required)):
+            continue
+        unblocked = (need for need in own if chosen.isdisjoint(against_own[need]))
+        if not any(map(chosen.isdisjoint, against_own.values())):
+            yield chosen, False
+        elif wanted_lines and all(_partners_hold_line(x, chosen, wanted_lines) for x in unblocked):
+            yield chosen, True
+
+
+def _partners_hold_line(cells: int, pairs: Iterable[int], needs: set[int]) -> bool:
+    partners = sum([pair & ~cells for pair in pairs if pair & cells])
+    return any(need & partners == need for need in needs)
+
+
+def _draws(board: Board, player: Player) -> list[int]:
+    """For each way to fill the board with no line, the empty cells that the player gets."""
+    empty = open_cells(board)
+    found = fillings(board, empty, needs_of(board), Budget(SEARCH_NODES))
+    return [xs if player is Player.X else empty ^ xs for xs in found]
+
+
+def _groupings(cells: int) -> Iterator[Groups]:
+    """Every way to pair off the cells, with one spare if their number is odd."""
+    if cells.bit_count() % 2 == 0:
+        return map(frozenset, _pairings(cells))
+    return (frozenset((x, *pairs)) for x in _singles(cells) for pairs in _pairings(cells ^ x))
+
+
+@lru_cache(maxsize=512)
+def _pairings(cells: int) -> list[tuple[int, ...]]:
+    if not cells:
+        return [()]
+    lowest, *others = _singles(cells)
+    first_pairs = [lowest | other for other in others]
+    return [(pair, *rest) for pair in first_pairs for rest in _pairings(cells ^ pair)]
+
+
+def _singles(cells: int) -> list[int]:
+    return [1 << number for number in members(cells)]
+
+
+def _pairs(cells: int) -> list[int]:
+    """Every two of the cells, in reading order."""
+    return [one | other for one, other in combinations(_singles(cells), 2)]
+
+
+def _are_neighbours(board: Board, pair: int) -> bool:
+    """Do the two cells touch, at a side or at a corner?"""
+    (row, col), (other_row, other_col) = (divmod(number, board.cols) for number in members(pair))
+    return max(abs(row - other_row), abs(col - other_col)) == 1
