@@ -257,7 +257,7 @@ class Follower:
         self.rules.append(self.answer if may_be_taken else always_answers)
 
     @says(
-        "Otherwise <player> takes any cell outside the pairs"
+        "In every other case <player> takes any cell outside the pairs"
         "( or, if those are all taken, a cell of an untouched pair)?"
     )
     def otherwise_outside(self, player, last_resort):
@@ -266,7 +266,7 @@ class Follower:
         if last_resort:
             self.rules.append(self.untouched)
 
-    @says("Otherwise <player> takes a cell of an untouched pair")
+    @says("In every other case <player> takes a cell of an untouched pair")
     def otherwise_untouched(self, player):
         assert player == self.me
         self.rules.append(self.untouched)

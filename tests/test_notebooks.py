@@ -2,17 +2,22 @@
 
 import random
 import re
+import shlex
 import shutil
 import sys
+from pathlib import Path
+from symtable import symtable
 
 import nbformat
 import pandas as pd
 import pytest
+from clicking import choose
 from nbformat.v4 import new_code_cell
-from samples import ROOT, outputs
+from samples import ROOT, outputs, prose
 
-from tictac import Board
+from tictac import Board, explore
 from tictac.commands import reproduce
+from tictac.commands.cli import main
 from tictac.strategies import contrary, loser
 
 NOTEBOOKS = [ROOT / "notebooks" / name for name in reproduce.NOTEBOOKS]
@@ -59,6 +64,46 @@ def test_the_notebook_folds_its_assertions_and_shows_no_raw_data(path):
     for data in (output.get("data", {}) for output in outputs(notebook)):
         text = data.get("text/markdown") or data.get("text/plain", "")
         assert "image/png" in data or not re.search(r"^[{\[(]|NaN|<NA>|```", text), text
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
+def test_a_listing_on_the_site_uses_no_name_that_is_defined_only_in_a_folded_cell(path):
+    shown, folded = set(), set()
+    for cell in (x for x in nbformat.read(path, 4).cells if x.cell_type == "code"):
+        table = symtable(cell.source, path.name, "exec")
+        assigned = {x.get_name() for x in table.get_symbols() if x.is_assigned()}
+        if "recipe" in cell.metadata.get("tags", ()):
+            shown |= assigned
+            assert not global_names(table) & (folded - shown), cell.source
+        else:
+            folded |= assigned
+
+
+def global_names(table):
+    own = {x.get_name() for x in table.get_symbols() if x.is_global() and x.is_referenced()}
+    return own.union(*map(global_names, table.get_children()))
+
+
+@pytest.mark.slow
+def test_the_commands_among_the_things_to_try(tmp_path, monkeypatch):
+    advice = "".join(prose(path).partition("## Things to try")[2] for path in NOTEBOOKS)
+    commands = re.findall(r"`tictac ([^`]*)`", advice)
+    shutil.copytree(ROOT / "figures", tmp_path / "figures")
+    monkeypatch.chdir(tmp_path)
+    assert [main(shlex.split(command)) for command in commands] == [0, 0, 0]
+    assert Path("site/index.html").exists() and Path("paper/mirror.pdf").exists()
+
+
+def test_the_explorers_things_to_try_lead_where_they_say_in_the_order_given():
+    advice = prose(NOTEBOOKS[5]).partition("## Things to try")[2]
+    menus = {"k": "k", "Rows": "rows", "Columns": "cols"}
+    widget, boards = explore(budget=1), []
+    for named, number in re.findall(r"((?:\*\w+\*(?: and )?)+) to (\d)", advice):
+        for name in re.findall(r"\*(\w+)\*", named):
+            choose(widget, menus[name], number)
+        boards.append((widget.board, repr(widget).split(": ")[1]))
+    assert boards[:2] == [(Board(3, 4), "True"), (Board(3, 4, 4), "False")]
+    assert boards[-1] == (Board(6, 6), "Not settled")
 
 
 def test_the_cell_that_invites_a_question_runs_by_itself():

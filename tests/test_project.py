@@ -18,6 +18,8 @@ from samples import ROOT, links, prose
 
 import tictac
 from tictac.commands.cli import main
+from tictac.commands.options import parse
+from tictac.tables.results import stored_atlas
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -186,6 +188,35 @@ def test_the_examples_in_the_docs(page, tmp_path, monkeypatch, capsys):
     for command, printed in re.findall(r"^\$ tictac (.*)\n((?:[^$`].*\n)*)", text, re.MULTILINE):
         capsys.readouterr()
         assert main(shlex.split(command)) == 0 and capsys.readouterr().out == printed
+
+
+def blocks(kind):
+    """The lines of every block of this kind in the README and the manual, without comments."""
+    text = "".join(page.read_text(encoding="utf-8") for page in PAGES).replace("\\\n", "")
+    found = re.findall(rf"```{kind}\n(.*?)```", text, re.DOTALL)
+    return [re.sub(r" +# .*", "", block).splitlines() for block in found]
+
+
+def test_the_shell_commands_in_the_docs_name_what_exists():
+    """Most take minutes. The tests of each program run it on a smaller board."""
+    commands = [shlex.split(line) for block in blocks("sh") for line in block]
+    folders = ROOT, ROOT / "notebooks/evidence"
+    files = [x for words in commands for x in words if re.search(r"\.(py|c|csv|certificate)$", x)]
+    assert len(files) > 8 and all(any((at / x).is_file() for at in folders) for x in files)
+    (atlas,) = [parse(words[1:]) for words in commands if words[0] == "tictac"]
+    stored = set(stored_atlas()[["rows", "cols", "k"]].itertuples(index=False, name=None))
+    assert {size for size in stored if size[0] * size[1] > atlas.cells} == set(atlas.also)
+
+
+@pytest.mark.slow
+def test_the_search_with_no_pruning_runs_as_the_manual_shows_it_on_a_smaller_board():
+    (lines,) = blocks("python")
+    code = "\n".join(lines).replace("Board(5, 5)", "Board(3, 7)")
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True\n"
+
+
+def test_the_readme_shows_calls_only_in_its_examples_where_they_are_run():
+    assert not re.findall(r"`[\w.]+\([^`]*`", PAGES[0].read_text(encoding="utf-8"))
 
 
 def test_every_link_leads_to_a_text_file_or_a_picture_and_to_a_heading_in_it():

@@ -1,10 +1,13 @@
 """No command replaces a file that the user has made or edited."""
 
+import errno
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from hashlib import sha256
 from pathlib import Path
 
@@ -223,3 +226,64 @@ def test_a_site_that_fails_leaves_the_old_one_whole(small_site, tmp_path, monkey
     with pytest.raises(TictacError, match="last page"):
         site.build(tmp_path)
     assert contents(tmp_path) == before
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs flock")
+def test_a_disk_with_no_locks_is_written_all_the_same(render, tmp_path, monkeypatch):
+    def no_locks(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("fcntl.flock", no_locks)
+    monkeypatch.setattr(folders, "_LOCK_SECONDS", 0.2)
+    assert render("verdict --format svg") == [] and len(contents(tmp_path)) == 2
+
+
+def test_a_read_only_file_is_named_and_stops_no_other(render, tmp_path, capsys):
+    render("verdict --format png svg")
+    light = contents(tmp_path)
+    (tmp_path / "verdict.png").chmod(0o444)
+    words = ["figures", "verdict", "--format", "png", "svg", "--theme", "dark"]
+    assert main([*words, "--out", str(tmp_path)]) == 2
+    assert re.search("verdict.png.*read-only; make it writable", capsys.readouterr().err)
+    assert [name for name, data in contents(tmp_path).items() if data != light[name]] == [
+        "verdict.svg"
+    ]
+    (tmp_path / "verdict.png").chmod(0o644)
+    assert render("verdict --format png svg --theme dark") == []
+    assert contents(tmp_path)["verdict.png"] != light["verdict.png"]
+
+
+AS_ANOTHER_ACCOUNT = """
+import os, sys
+from pathlib import Path
+from tictac.commands import cli, gallery
+
+gallery.files_of = lambda name, options: print("Rendered") or {f"{name}.svg": options.style.theme}
+folder = Path(sys.argv[1])
+(shared := folder / "shared").mkdir()
+assert cli.main(["figures", "method", "--out", str(shared)]) == 0
+(folder / "closed").mkdir(0o555)
+shared.chmod(0o777)
+for path in shared.iterdir():
+    path.chmod(0o444)
+if os.geteuid() == 0:  # to whom no file is read-only
+    os.setuid(65534)
+for out in "shared", "closed":
+    words = ["figures", "method", "verdict", "--theme", "dark", "--out", str(folder / out)]
+    print(f"Into {out}:", flush=True)
+    print("Status", cli.main(words), flush=True)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="it needs accounts")
+def test_a_shared_folder_is_written_and_a_read_only_one_is_refused_before_the_work():
+    with tempfile.TemporaryDirectory() as name:
+        (folder := Path(name)).chmod(0o755)
+        command = [sys.executable, "-c", AS_ANOTHER_ACCOUNT, folder]
+        said = subprocess.check_output(command, stderr=subprocess.STDOUT, text=True)
+        shared, closed = said.split("Into shared:")[1].split("Into closed:")
+        assert "method.svg': it is read-only" in shared and "lock" not in shared
+        assert (folder / "shared/verdict.svg").read_text() == "dark"
+        assert "verdict.svg" in (folder / "shared/.tictac-files").read_text()
+        assert "make it writable" in closed and "Status 2" in closed and "Rendered" not in closed

@@ -22,7 +22,7 @@ def source(tmp_path, monkeypatch):
     (folder / "atlas.csv").write_text("rows\n")
     monkeypatch.setattr(files, "notebooks_folder", lambda: folder)
     monkeypatch.setattr(reproduce, "NOTEBOOKS", ["01-a.ipynb"])
-    monkeypatch.setattr(gallery, "render", lambda out: None)
+    monkeypatch.setattr(gallery, "render", lambda out: True)
     return folder
 
 

@@ -272,3 +272,23 @@ def test_code_is_off_until_it_is_asked_for(tab, url):
     tab.emulate_media(color_scheme="dark")  # the second picture is dark already
     unfiltered = "all => all.map(x => getComputedStyle(x).filter == 'none')"
     assert tab.eval_on_selector_all("img", unfiltered)[:3] == [False, True, False]
+
+
+def test_each_chapters_explorer_keeps_a_state_of_its_own(tab, url):
+    for chapter, before, after in (
+        ("01-hypothesis", 0, 1),
+        ("06-play", 0, 1),
+        ("01-hypothesis", 1, 1),
+    ):
+        tab.goto(f"{url}/{chapter}.html")
+        explorer = tab.frame_locator("iframe[src^=explore]")
+        expect(explorer.locator(".tictac-cell")).to_have_count(9)
+        expect(explorer.locator(".is-X")).to_have_count(before)
+        explorer.get_by_role("button", name="a1").dispatch_event("click")
+        expect(explorer.locator(".is-X")).to_have_count(after)
+
+
+def test_a_chapter_has_no_second_link_called_next(folder):
+    for name in PAGES:
+        main_part = (folder / name).read_text("utf-8").split("<main>")[1].split("</main>")[0]
+        assert "Next:" not in main_part, name

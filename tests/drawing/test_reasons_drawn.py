@@ -102,13 +102,18 @@ print(plt.get_fignums())
 figure.show()
 figure.show()
 print(plt.get_fignums())
+closed = figure.canvas.manager
+plt.close("all")
+plt.show = lambda: print("waits")
+figure.show()
+print(plt.get_fignums(), figure.canvas.manager is closed)
 """
 
 
 @pytest.mark.slow
 def test_show_gives_a_figure_one_window_of_pyplots():
     assert subprocess.check_output([sys.executable, "-c", SHOW], text=True).split() == [
-        *("[]", "True", "True", "[1]")
+        *("[]", "True", "True", "[1]", "waits", "[1]", "False")
     ]
 
 

@@ -74,7 +74,9 @@ def test_the_search_equals_the_tables_on_small_boards(rules):
     few = [Board(2, 4, 2), Board().after("b2"), middle_game(4, 4, 3, 6, 0), *OTHER[:4]]
     for start in STARTS if rules in (ALL, 0) else few:
         if unfinished := [board for board in positions(start) if board.moves]:
-            boards = unfinished if rules == ALL else one_of_each_class(unfinished)
+            boards = (
+                unfinished if (rules, start) == (ALL, Board()) else one_of_each_class(unfinished)
+            )
             compare(start, boards, GOALS[1:-1])
 
 

@@ -118,7 +118,8 @@ def test_shifts_change_no_class():
 def test_the_arguments_equal_the_tables_on_every_torus_that_they_reach():
     """For all goals; with holes; at positions on a mirror, and one and two moves off it."""
     chance, by_shift = Random(0), Counter()
-    sizes = [(m, n) for m in range(1, 5) for n in range(m, 21) if 2 < m * n <= 20] + [(4, 3)]
+    sizes = [(m, n) for m in range(1, 5) for n in range(m, 21) if 2 < m * n <= 16]
+    sizes += [(4, 3), (2, 10), (3, 6), (4, 5)]  # a longer single row has no new kind of shift
     for (m, n), k in product(sizes, (2, 3, 4)):
         plain = Board(m, n, k, wrap=True)
         answers = [dict(zip(plain.cells, plain.cells[::-1], strict=True))]

@@ -74,7 +74,7 @@ def test_the_words_of_a_search_and_of_a_predicate(method):
 @pytest.mark.parametrize(
     ("board", "player", "left_out"),
     [
-        (Board(2, 4), "O", r"Otherwise .*?\. "),
+        (Board(2, 4), "O", r"In every other case .*?\. "),
         (Board(1, 8), "O", r"When O takes .*?\. "),
         (Board(1, 9), "O", r", and takes a1"),
         (Board(1, 9), "O", r"After that, "),

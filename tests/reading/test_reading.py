@@ -1,7 +1,7 @@
 import io
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from itertools import combinations, product
 from random import Random
@@ -151,10 +151,23 @@ def could_be_something_else(source):
     return isinstance(source, str) and re.fullmatch(pattern, source)
 
 
-@pytest.mark.parametrize("count", [20, pytest.param(780, marks=pytest.mark.slow)])
+def outline(board):
+    """What decides how a text is read: which rows and columns are empty, and which are full."""
+    grid = rows(board)
+    return tuple((set(x) == {"."}, "." in x) for x in [*grid, *zip(*grid, strict=True)])
+
+
+OUTLINES = defaultdict(list)
+for position in POSITIONS:
+    OUTLINES[outline(position)].append(position)
+
+
+@pytest.mark.parametrize("is_thorough", [False, pytest.param(True, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", WRITERS)
-def test_every_way_of_writing_a_board(name, count):
-    for board in [Board(), FULL, *Random(name).sample(POSITIONS, count)]:
+def test_every_way_of_writing_a_board(name, is_thorough):
+    chance = Random(name)
+    each_outline = [chance.choice(alike) for alike in OUTLINES.values()]
+    for board in each_outline if is_thorough else [Board(), FULL, *chance.sample(POSITIONS, 20)]:
         source = WRITERS[name](board)
         if (name in BLANKS_OR_SPACING and board.ply < 9) or could_be_something_else(source):
             with pytest.raises(BoardError, match=r'write "\." for each empty cell'):

@@ -1,20 +1,34 @@
 """`explore`, without a browser."""
 
 import re
+import sys
 from base64 import b64decode
 from concurrent.futures import Future
 from functools import cache
 from itertools import product
 from random import Random
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
 from clicking import choose, click, notes, only_search, send, shown, wait
 from hypothesis import example, given, settings, strategies as st
+from IPython.core.formatters import DisplayFormatter
 from samples import O, X, middle_game, saved
 
-from tictac import Board, census, draw_tree, explain, explore, game_tree, propagate
+from tictac import (
+    Board,
+    census,
+    draw_tree,
+    explain,
+    explore,
+    game_tree,
+    play,
+    propagate,
+    step_through,
+)
 from tictac.commands.cli import main
+from tictac.commands.stills import WIDGET
 from tictac.engine import sweeps
 from tictac.engine.claims import Claim
 from tictac.engine.search import compiled, searcher
@@ -433,9 +447,54 @@ def test_a_download_waits_for_the_work_and_the_figure_is_the_finished_drawing():
     assert widget.figure is None and "download is waiting" in widget._view["pending"]
     wait(widget)
     assert files[1:] == [saved(draw_tree(game_tree(widget.board, 2, merge=True)))]
-    widget._answer(Event("download", {"kind": "svg"}, {}))
+    widget._answer(Event("download", {"kind": "svg"}, {}))  # of a finished drawing, so at once
     click(widget, "hide")
-    assert widget.figure is None and len(files) == 2 and "no drawing" in shown(widget, "error")
+    assert widget.figure is None and files[2:] == files[1:2] and not shown(widget, "notice")
+
+
+@pytest.mark.parametrize("event", [("cell", "a1"), ("goal", 1), ("depth", 0), ("hide", None)])
+def test_a_download_is_of_what_was_on_the_screen_or_is_said_to_be_dropped(event):
+    files = downloads_of(widget := explore())
+    click(widget, "draw")
+    for name, value in ("cell", "b2"), ("download", {"kind": "png"}), event:
+        widget._answer(Event(name, value, {}))
+    click(widget, "c3")
+    assert not files and "download was dropped" in shown(widget, "notice")
+    send(widget, "download", {"kind": "svg"})
+    assert files == [saved(widget.figure)] and not shown(widget, "notice")
+
+
+def test_a_drawing_that_no_depth_allows_does_not_ask_for_less():
+    click(widget := explore(Board(26, 26)), "draw")
+    assert "choose fewer Rows or Columns" in shown(widget, "drawing")
+
+
+def test_one_notice_does_not_replace_another():
+    click(widget := explore(Board(holes="b2")), "a1", "b1", "c1")
+    click(widget, "set", position="#../.../...")
+    assert re.search("these rules forbid: 3.*The holes stay", shown(widget, "notice"))
+
+
+def test_a_message_that_overtakes_another_waits_for_it():
+    widget = explore()
+    for number, cell in (2, "a1"), (3, "c3"), (1, "b2"), (2, "a1"):
+        widget._receive(
+            {"sender": "s", "number": number, "id": "cell", "value": cell, "fields": {}}
+        )
+    assert widget.board == Board().after("b2 a1 c3") and not widget._waiting
+
+
+@pytest.mark.parametrize("make", [explore, play, lambda: step_through(game_tree(Board(1, 2)))])
+def test_a_widget_is_shown_with_its_still_picture_and_what_colab_needs(make, monkeypatch):
+    colab = SimpleNamespace(
+        enable_custom_widget_manager=lambda: None, _widgets=SimpleNamespace(_installed_url="a url")
+    )
+    monkeypatch.setitem(sys.modules, "google.colab.output", colab)
+    formatter = DisplayFormatter()
+    formatter.ipython_display_formatter.enabled = True
+    data, metadata = formatter.format(make())
+    assert {WIDGET, "image/png"} <= set(data)
+    assert metadata[WIDGET] == {"colab": {"custom_widget_manager": {"url": "a url"}}}
 
 
 def test_stop_holds_until_the_user_asks_for_more_or_changes_the_question():
@@ -512,7 +571,11 @@ def test_after_any_event_no_two_views_disagree(seed, monkeypatch):
         event = chance.choice([*moves, *others, ("download", {"kind": "svg"}), ("mode", 0)])
         searcher._searchers.clear()
         wanted += event[0] == "download" and not widget._downloads
+        was_waiting, question = bool(widget._downloads), widget._state.question
         widget._answer(Event(*event, {}))
+        if was_waiting and widget._state.question != question:
+            assert "download was dropped" in shown(widget, "notice")
+            wanted -= 1
         for _ in range(chance.choice([0, 2, 4, 6, 99])):
             mixed += (assert_views_agree(widget, truth) or 0) > 1
             widget._answer(Event("more", None, {}))

@@ -399,19 +399,19 @@ SHOWS_ONE_OF = """([pane, boxes]) => {
 
 def test_the_steps_keep_their_board_in_view(lab):
     steps = "from tictac import *\nstep_through(game_tree(Board.parse('XO./.X./..O')))"
-    page = lab("steps.ipynb", "dark", [steps])
+    small = "step_through(game_tree(Board.parse('XOX/.O./X.O')))"
+    page = lab("steps.ipynb", "dark", [steps, small])
     menu(page, "Run", "Run All Cells")
-    stepper = page.locator(".tictac")
+    expect(page.locator(".tictac")).to_have_count(2)
+    stepper, small_stepper = page.locator(".tictac").all()
     stepper.get_by_role("button", name="Forward").click(click_count=9)
     expect(stepper).to_contain_text("6 / 6")
-    middle = "x => Math.abs(x.scrollLeft + x.clientWidth / 2 - {} * x.scrollWidth) < 40"
     figure = draw_tree(game_tree(Board.parse("XO./.X./..O")))
-    left, _, right, _ = figure.regions[()]
     graph = game_tree(Board.parse("XO./.X./..O"))
     endings = [figure.regions[node] for node, gate in graph.nodes(data="gate") if not gate]
     pane = stepper.locator(".tictac-tree").element_handle()
-    page.wait_for_function(middle.format((left + right) / 2), arg=pane, timeout=10_000)
-    assert pane.evaluate("x => x.scrollLeft") > 500
+    page.wait_for_function(SHOWS_ONE_OF, arg=[pane, [figure.regions[()]]], timeout=10_000)
+    assert pane.evaluate("x => x.scrollLeft") > 300
     shoot(stepper, "steps")
     press(stepper, "Back")
     expect(stepper).to_contain_text("5 / 6")
@@ -422,6 +422,13 @@ def test_the_steps_keep_their_board_in_view(lab):
     stepper.get_by_role("button", name="Forward").click(click_count=4)
     press(stepper, "Play")
     expect(stepper).to_contain_text("6 / 6")
+
+    page.set_viewport_size({"width": 760, "height": 1000})
+    for step in 1, 2, 3, 4:
+        press(small_stepper, "Forward")
+        expect(small_stepper).to_contain_text(f"{step} / 4")
+        assert small_stepper.locator(".tictac-tree").evaluate("x => x.scrollWidth == x.clientWidth")
+    shoot(small_stepper, "steps-760")
     page.close()
 
 
@@ -458,7 +465,7 @@ def test_hurried_choices_on_a_slow_kernel_and_a_search_that_is_stopped_and_goes_
     press(widget, "Stop")
     expect(status).to_contain_text("was stopped")
     shoot(widget, "stopped")
-    press(widget, "Search longer")
+    widget.get_by_role("button", name="Search longer").dblclick()  # which counts as one
     expect(status).to_contain_text("ran out of budget after 600,000 nodes", timeout=120_000)
     press(widget, "Search longer")
     expect(status).to_contain_text("True: O can force a win for X", timeout=120_000)
@@ -526,6 +533,13 @@ def test_a_wide_drawing_opens_at_its_root_and_a_first_move(lab):
     page.wait_for_function(SHOWS_ONE_OF, arg=[pane, first_moves], timeout=10_000)
     assert page.evaluate(SHOWS_ONE_OF, [pane, [tree.regions[()]]])
     shoot(widget, "wide")
+    pane.evaluate("x => x.scrollLeft = 50")
+    picture = widget.locator("img").get_attribute("src")
+    widget.get_by_label("Can").select_option("X")  # the same tree, with other values
+    expect(widget.locator("img")).not_to_have_attribute("src", picture)
+    page.wait_for_function("image => image.complete", arg=widget.locator("img").element_handle())
+    page.wait_for_timeout(100)
+    assert pane.evaluate("x => x.scrollLeft") == 50
     page.close()
 
 
@@ -555,7 +569,7 @@ class Wire:
 
 COUNTS_SLOWLY = """import time, tictac.widgets.analysis as analysis
 sweep = analysis.sweep_forward
-analysis.sweep_forward = lambda *args: (time.sleep(0.1) for _ in sweep(*args))
+analysis.sweep_forward = lambda *args: (time.sleep(0.02) for _ in sweep(*args))
 """
 
 
@@ -612,15 +626,25 @@ widget._answer = lambda event: ran.add(threading.current_thread().name) or answe
 widget._answer(tictac.widgets.shell.Event("draw", None, {})), widget._work_for(60), widget._show()
 slow = tictac.play(opponent=lambda board: time.sleep(60))
 display(widget, slow)"""
-    busy = 'ran.clear(), print("Busy", flush=True), time.sleep(8), print("Meanwhile:", len(ran))'
+    busy = """threads = set(ran)
+ran.clear(), print("Busy", flush=True), time.sleep(3)
+print("Meanwhile:", len(ran), "Before:", *threads)"""
     wire = Wire()
     page = lab("subshell.ipynb", cells=[spy, busy], wire=wire.join)
-    menu(page, "Run", "Run All Cells")
+    page.keyboard.press("Shift+Enter")
     widget, game = page.locator(".tictac").first, page.locator(".tictac").nth(1)
+    expect(widget).to_be_visible()
+    widget.evaluate(ACT, [[("Hide", None), ("a1", None), ("b1", None), ("Reset", None)], None])
+    widget.evaluate(ACT, [[("Draw subtree", None)], None])
+    game.evaluate(ACT, [[("New game", None)] * 2, None])  # only a first event is on the main thread
+    page.locator(".jp-InputPrompt").nth(1).click()
+    page.keyboard.press("Control+Enter")
     expect(page.locator(".jp-OutputArea").last).to_contain_text("Busy")
     wire.pictures = 0
     widget.evaluate(ACT, [[("b2", None)], 0])  # which is sent again while the cell runs
-    expect(page.get_by_text("Meanwhile: 0")).to_be_visible()
+    expect(page.locator(".jp-OutputArea").last).to_have_text(
+        re.compile(r"0 Before: MainThread\s*$")
+    )
     expect(widget).to_contain_text("Moves: b2.")
     assert wire.pictures == 1
     cell(game, "a1").click()

@@ -125,3 +125,26 @@ def test_the_mirror_has_its_own_name_and_says_which_side_it_needs():
     choose(widget, "side", "O")
     click(widget, "a1")
     assert widget.board == Board().after("b2 a1 c3")
+
+
+@pytest.mark.parametrize(
+    ("board", "side"),
+    [(Board(), "O"), (Board(first="O"), "X"), (Board(2, 4), "X"), (Board(2, 4, first="O"), "O")],
+    ids=repr,
+)
+def test_against_the_mirror_the_user_gets_the_side_that_can_be_played(board, side):
+    widget = play(board, opponent="mirror")
+    assert f"Your move, as {side}" in repr(widget)
+    click(widget, "a1")
+    assert widget.board["a1"] == side and not shown(widget, "error")
+
+
+@pytest.mark.parametrize("name", ["seed", "a1"])
+def test_an_empty_seed_is_a_random_one(name):
+    widget, seeds = play(seed=1), set()
+    click(widget, name, seed=" ")
+    assert not shown(widget, "error") and widget.board.ply == 2 * (name == "a1")
+    for _ in range(5):
+        click(widget, "new")
+        seeds.add(shown(widget, "seed"))
+    assert len(seeds) > 1

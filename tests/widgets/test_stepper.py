@@ -4,7 +4,7 @@ import re
 
 import networkx as nx
 import pytest
-from ipywidgets.widgets.widget import _instances
+from ipywidgets import Widget
 
 from tictac import Board, Style, TictacError, explore, game_tree, play, step_through
 
@@ -41,12 +41,16 @@ def test_every_step_has_the_same_key_which_explains_the_ring():
     assert "the board explained" in dict(keys[0])
 
 
+def open_widgets():
+    return set(Widget.get_manager_state()["state"])
+
+
 @pytest.mark.parametrize("make", [explore, play, lambda: step_through(game_tree(depth=0))])
 def test_a_still_picture_and_closing(make):
-    before = set(_instances)
+    before = open_widgets()
     bundle, metadata = (widget := make())._repr_mimebundle_()
     assert bundle["image/png"].startswith(b"\x89PNG") and "model_id" not in bundle["text/plain"]
     assert "A still picture." in [x.get_text()[:16] for x in widget._still().axes[0].texts]
-    assert set(_instances) > before and metadata["tictac"] == "widget"
+    assert open_widgets() > before and metadata["tictac"] == "widget"
     widget.close()
-    assert set(_instances) == before
+    assert open_widgets() == before

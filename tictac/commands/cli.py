@@ -155,7 +155,7 @@ def _export(arguments: Arguments) -> None:
     print(f"Wrote {nodes:,} nodes to {arguments.file}")
 
 
-def _figures(arguments: Arguments) -> None:
+def _figures(arguments: Arguments) -> int:
     from tictac.commands import gallery
     from tictac.drawing.style import Style
 
@@ -169,15 +169,17 @@ def _figures(arguments: Arguments) -> None:
     names = arguments.names + [word for word in arguments.format if word in gallery.NAMES]
     formats = [word.lower() for word in arguments.format if word not in gallery.NAMES]
     options = gallery.Options(formats, style, arguments.theme, arguments.transparent)
-    gallery.render(out, names, options)
+    wrote_all = gallery.render(out, names, options)
     print(f"The gallery is {out / 'README.md'}")
+    return 0 if wrote_all else 2
 
 
-def _site(arguments: Arguments) -> None:
+def _site(arguments: Arguments) -> int:
     from tictac.commands import site
 
-    site.build(out := files.as_path(arguments.out))
+    wrote_all = site.build(out := files.as_path(arguments.out))
     print(f"Open {out / 'index.html'}")
+    return 0 if wrote_all else 2
 
 
 def _atlas(arguments: Arguments) -> None:
@@ -197,19 +199,20 @@ def _atlas(arguments: Arguments) -> None:
 
 
 def _reproduce(arguments: Arguments) -> int:
-    from tictac.commands import gallery, reproduce
+    from tictac.commands import folders, gallery, reproduce
 
     out = files.as_path(arguments.out or _home())
     more = [files.as_path(name) for name in arguments.more]
     if missing := [str(path) for path in more if not path.is_file()]:
         raise TictacError(f"there is no notebook {quote(missing[0])}", "check the path")
-    gallery.render(out / "figures")  # first, because a notebook checks the stored proof
+    folders.make_folder(out / "notebooks")
+    wrote_all = gallery.render(out / "figures")  # first, because a notebook checks the stored proof
     if not reproduce.run_all(out / "notebooks", more):
         return 1
     holds = can_force(Board(), Player.O, Outcome.X_WINS)
     print(f"\nCan O always force X to win? {'Yes' if holds else 'No'}.\n")
     print(f"Notebooks: {out / 'notebooks'}\nFigures:   {out / 'figures'}")
-    return 0
+    return 0 if wrote_all else 2
 
 
 def _home() -> Path:

@@ -7,10 +7,13 @@ import hashlib
 import json
 import os
 import re
-from contextlib import suppress
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock
+from filelock import FileLock
 
 from tictac.support import files
 from tictac.support.errors import TictacError
@@ -18,50 +21,86 @@ from tictac.support.errors import TictacError
 Contents = dict[str, bytes | str]  # by file name
 Digests = dict[str, list[str]]  # a file has two while it is being replaced
 _LIST = ".tictac-files"
+_LOCK_SECONDS = 10  # far longer than a run holds it. Some versions of filelock would wait for ever.
+_unlockable: set[Path] = set()  # so that this wait comes only once
 _EDITED = "differs from what tictac last wrote"
 _UNLISTED = "is not in the list of files that tictac wrote"
 _LIST_IN_FORMAT_1 = re.compile(rb"\r?\n<!-- Files: (.*?) -->\r?\n")
 
 
 def make_folder(out: Path) -> None:
-    """Call this before the slow work, so that a bad path is refused at once."""
+    """Call this before the slow work, so that a bad or read-only folder is refused at once."""
     try:
         out.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out, prefix=".tictac-", suffix=".tmp").close()
     except OSError as error:
         cause = f"cannot write in {str(out)!r}: {error.strerror}"
-        raise TictacError(cause, "choose another folder") from None
+        raise TictacError(cause, "make it writable, or choose another folder with --out") from None
 
 
-def lock(out: Path) -> BaseFileLock:
-    """While one run holds this, any other waits. The same run may take it again."""
-    return FileLock(out / ".tictac-lock", is_singleton=True)
+@contextmanager
+def lock(out: Path) -> Iterator[None]:
+    """While one run holds this, any other waits. The same run may take it again.
+
+    It is a help, and no condition: a folder that cannot be locked is written without it.
+    """
+    with ExitStack() as held:
+        try:
+            if out not in _unlockable:
+                folder_lock = FileLock(out / ".tictac-lock", mode=0o666, is_singleton=True)
+                held.enter_context(folder_lock.acquire(timeout=_LOCK_SECONDS))
+        except (OSError, NotImplementedError):  # a timeout is an OSError too
+            _unlockable.add(out)
+        yield
 
 
-def write_all(out: Path, contents: Contents) -> None:
-    """Write each file, unless the one in its place is the user's, or is the same already."""
+def write_all(out: Path, contents: Contents) -> bool:
+    """Write each file, unless the one in its place is the user's, or is the same already.
+
+    One that cannot be written is named, and stops no other. Returns whether there was none such.
+    """
     new = {name: x.encode() if isinstance(x, str) else x for name, x in contents.items()}
     digests = {name: _digest(data) for name, data in new.items()}
+    failures = []
     with lock(out):
         listed = _listed(out)
         # The list comes first, with both digests, so that it is right even if this run is killed.
-        _write_list(out, listed | {x: [*listed.get(x, ()), digests[x]] for x in new})
+        with suppress(TictacError):  # it is reported below
+            _write_list(out, listed | {x: [*listed.get(x, ()), digests[x]] for x in new})
         for name, digest in digests.items():
-            found = _digest(_read(out / name)) if os.path.lexists(out / name) else None
-            if found in (None, digest, *listed.get(name, ())):
-                if found != digest:
-                    files.write(out / name, new[name])
-                listed[name] = [digest]
-            else:
-                why = _EDITED if name in listed else _UNLISTED
-                print(f"Kept {out / name}, which {why}. Move or delete it to get a new one.")
-        _write_list(out, listed)
+            try:
+                if _replace_if_ours(out / name, new[name], digest, listed.get(name, [])):
+                    listed[name] = [digest]
+            except TictacError as error:
+                failures.append(error)
+        try:
+            _write_list(out, listed)
+        except TictacError as error:
+            failures.append(error)
+    for failure in failures:
+        print(f"tictac: {failure}", file=sys.stderr)
+    return not failures
+
+
+def _replace_if_ours(path: Path, data: bytes, digest: str, listed: list[str]) -> bool:
+    """Does the file now hold `data`? If it is the user's, it is kept and named."""
+    found = _digest(_read(path)) if os.path.lexists(path) else None
+    if found not in (None, digest, *listed):
+        why = _EDITED if listed else _UNLISTED
+        print(f"Kept {path}, which {why}. Move or delete it to get a new one.")
+        return False
+    if found != digest:
+        files.write(path, data)
+    return True
 
 
 def _write_list(out: Path, digests: Digests) -> None:
     entries = {name: " ".join(dict.fromkeys(digests[name])) for name in sorted(digests)}
     text = (json.dumps({"format": 2, "files": entries}, indent=1) + "\n").encode()
     if _digest(text) != _digest(_read(out / _LIST)):
-        files.write(out / _LIST, text)
+        # The list is tictac's own, even if another account wrote it last.
+        with files.replacing(out / _LIST, even_if_read_only=True) as file:
+            file.write(text)
 
 
 def _listed(out: Path) -> Digests:

@@ -64,10 +64,11 @@ class Options(NamedTuple):
     transparent: bool = False
 
 
-def render(out: Path, names: Sequence[str] = (), options: Options = Options()) -> None:
+def render(out: Path, names: Sequence[str] = (), options: Options = Options()) -> bool:
     """Write the named parts, or all of them, and a gallery of what the folder then holds.
 
     A figure that does not fit the style's size is refused only if it was asked for by name.
+    Returns whether every file could be written.
     """
     for given, known, kind in (names, NAMES, "figure"), (options.formats, FORMATS, "format"):
         if unknown := [name for name in given if name not in known]:
@@ -88,7 +89,7 @@ def render(out: Path, names: Sequence[str] = (), options: Options = Options()) -
             advance(1)
     with lock(out):  # or another run could add files that this index then leaves out
         readme = index(lambda name: name in contents or (out / name).exists(), TABLES)
-        write_all(out, contents | {"README.md": readme})
+        return write_all(out, contents | {"README.md": readme})
 
 
 def files_of(name: str, options: Options = Options()) -> Contents:

@@ -18,7 +18,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
-from tictac.commands.folders import make_folder, write_all
+from tictac.commands.folders import Contents, make_folder, write_all
 from tictac.commands.stills import keep_stills
 from tictac.support import files
 from tictac.support.errors import TictacError
@@ -45,33 +45,38 @@ def run_all(folder: Path, more: Sequence[Path] = ()) -> bool:
     """
     source = files.notebooks_folder()
     is_clone = folder.resolve() == source.resolve()
+    went_well = True
     if not is_clone:
         data = [source / "atlas.csv", *filter(Path.is_file, source.glob("evidence/*"))]
         make_folder(folder)
-        write_all(folder, {x.relative_to(source).as_posix(): files.read(x, _LARGEST) for x in data})
+        copies: Contents = {x.relative_to(source).as_posix(): files.read(x, _LARGEST) for x in data}
+        went_well = write_all(folder, copies)
     jobs = [(source / name, None if is_clone else folder) for name in NOTEBOOKS]
     jobs += [(path, None) for path in more]
-    went_well = True
     for path, copy_to in jobs:
         try:
-            _renew(path, copy_to)
+            went_well &= _renew(path, copy_to)
         except TictacError as error:
             print(error, file=sys.stderr, flush=True)
             went_well = False
     return went_well
 
 
-def _renew(path: Path, copy_to: Path | None) -> None:
-    """Run a notebook, and store it with its new outputs: in its own place, or as a copy."""
+def _renew(path: Path, copy_to: Path | None) -> bool:
+    """Run a notebook, and store it with its new outputs: in its own place, or as a copy.
+
+    Returns False if the copy could not be written.
+    """
     before = files.read(path, _LARGEST)
     text = nbformat.writes(run(path, copy_to or path.parent)) + "\n"
     print(f"{path.name}: ran", flush=True)
     if copy_to:
-        write_all(copy_to, {path.name: text})
-    elif files.read(path, _LARGEST) == before:
+        return write_all(copy_to, {path.name: text})
+    if files.read(path, _LARGEST) == before:
         files.write(path, text.encode())
     else:
         print(f"Kept {path} as it is, because it was saved meanwhile.")
+    return True
 
 
 def read(path: Path) -> Any:

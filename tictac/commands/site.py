@@ -42,8 +42,11 @@ _WAY_BACK = """<p id="back"><a href="index.html">Contents of the study</a></p>
 """
 
 
-def build(out: Path) -> None:
-    """Write an index, a page for each notebook with its stored outputs, and the live pages."""
+def build(out: Path) -> bool:
+    """Write an index, a page for each notebook with its stored outputs, and the live pages.
+
+    Returns whether every file could be written.
+    """
     make_folder(out)
     chapters = {
         name.replace(".ipynb", ".html"): _for_the_web(read(files.notebooks_folder() / name), name)
@@ -87,7 +90,7 @@ def build(out: Path) -> None:
             contents[name] = _linked_file(name)
     for name, live_page in (pages.PAGES | {"steps": pages.steps}).items():
         contents[f"{name}.html"] = live_page().replace("</main>", f"{_WAY_BACK}</main>", 1)
-    write_all(out, contents)
+    return write_all(out, contents)
 
 
 def _linked_file(name: str) -> bytes | str:

@@ -99,9 +99,11 @@ class Picture(Figure):
             return self._ipython_display_()
         from matplotlib import pyplot
 
-        if self.canvas.manager is None:
+        number = self.canvas.manager.num if self.canvas.manager else None
+        has_window = number in pyplot.get_fignums() and pyplot.figure(number) is self
+        if not has_window:
             pyplot.figure(FigureClass=lambda **_: self)  # type: ignore[arg-type]
-        super().show(warn)
+        pyplot.show()  # which, in a script, waits until the window is closed
 
     def as_bytes(self, kind: str, **options: Any) -> bytes:
         self.savefig(file := io.BytesIO(), format=kind, **options)

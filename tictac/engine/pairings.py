@@ -39,7 +39,8 @@ class Pairing(NamedTuple):
 def easiest_pairing(board: Board, prover: Player, target: Outcome) -> Pairing | None:
     """Of the pairings with which `prover` forces `target`, the one that is easiest to check.
 
-    That is one with no need of partners, and then one with the most pairs of neighbours.
+    That is one that does not rely on the opponent completing a line first, and then one with the
+    most pairs of neighbours.
     """
     is_to_move = board.to_move is prover
     if not 0 < len(board.moves) - is_to_move <= MOST_CELLS:
@@ -60,7 +61,10 @@ def easiest_pairing(board: Board, prover: Player, target: Outcome) -> Pairing | 
 
 
 def _working(board: Board, prover: Player, target: Outcome) -> Iterator[tuple[Groups, bool]]:
-    """Each way that passes, with the opponent to move; and whether it relies on partners."""
+    """Each grouping that proves the claim, with the opponent to move.
+
+    With each comes whether it relies on the opponent completing a line first.
+    """
     empty = open_cells(board)
     pairs = _pairs(empty)
     groups = pairs + _singles(empty)

@@ -101,12 +101,12 @@ def _pairing(plan: Plan, say: Words, is_drawn: bool) -> list[str]:
     if outside:
         said.append(f"{answer} if it is empty.")
         said.append(
-            f"Otherwise {me} takes any cell outside the pairs or, if those are all taken, "
-            "a cell of an untouched pair."
+            f"In every other case {me} takes any cell outside the pairs or, if those are all "
+            "taken, a cell of an untouched pair."
         )
     elif plan.spare or board.to_move is plan.prover:
         said.append(f"{answer} if it is empty.")
-        said.append(f"Otherwise {me} takes a cell of an untouched pair.")
+        said.append(f"In every other case {me} takes a cell of an untouched pair.")
     else:
         said.append(f"{answer}.")
     return [*said, "So neither player gets both cells of a pair."]

@@ -5,10 +5,10 @@ from itertools import pairwise
 from string import ascii_uppercase
 
 from tictac.reading.choice import Reading, Readings
-from tictac.reading.gridlines import is_grid_line, refuse_grid_lines_alone
+from tictac.reading.gridlines import is_grid_line, only_strokes, refuse_grid_lines_alone
 from tictac.reading.layouts import read_lines
-from tictac.reading.regular import regular
-from tictac.reading.statements import START_WORDS, TURN_WORDS
+from tictac.reading.regular import with_flaws_and_doubts
+from tictac.reading.statements import START_WORDS, TURN_WORDS, statements
 from tictac.reading.symbols import Symbols
 
 _ENCLOSED = re.compile(r""""[^"]*"|\B'[^']*'|\[[^][]*\]|\([^()]*\)""")
@@ -28,7 +28,7 @@ def read_with_captions(text: str, symbols: Symbols) -> tuple[str, Readings]:
     bottom = len(lines) - _caption_height(lines[top:][::-1], symbols)
     above, body, below = as_typed[:top], lines[top:bottom], as_typed[bottom:]
     refuse_grid_lines_alone(body, has_caption=bool(above or below))
-    readings = regular(read_lines(body, symbols), body, symbols)
+    readings = with_flaws_and_doubts(read_lines(body, symbols), body, symbols)
     if above:
         readings = _with_and_without_spacer(readings, body, at_top=True)
     if below:
@@ -91,8 +91,8 @@ def _caption_height(lines: list[str], symbols: Symbols) -> int:
 
 def _is_top_of_square(line: str, next_line: str, side: int) -> bool:
     r"""Then it is a row, whatever typing errors it has: "QZW\n.X.\n..." → refused"""
-    next_has_only_cells = next_line == _bare(next_line)
-    return next_has_only_cells and len(line) == len(next_line) == side
+    next_is_undivided_row = next_line == _bare(next_line) and not only_strokes(next_line)
+    return next_is_undivided_row and len(line) == len(next_line) == side
 
 
 def _is_word_made_of_cells(line: str, lines: list[str]) -> bool:
@@ -120,7 +120,7 @@ def is_words(line: str, symbols: Symbols) -> bool:
     is_row_with_one_error = len(pieces) > 2 and len(not_cells) == 1
     if is_row_with_one_error or _has_blank_cell(line) or _has_run_of_cells(line):
         return False
-    if _speaks_of_a_turn(line):  # so its X or O is a player, as in "Your move, O"
+    if _speaks_of_a_turn(line) or statements(line):  # as in "Your move, O" and "k=3"
         return True
     has_cell = any(symbols.is_cell(field.strip(" *`[]")) for field in re.split("[,;|\t]", line))
     return not has_cell and any(_is_word(piece, symbols) for piece in not_cells)
@@ -137,12 +137,16 @@ def _has_run_of_cells(line: str) -> bool:
 
 
 def _speaks_of_a_turn(line: str) -> bool:
+    """Then its X or O is a player, and not a cell."""
     words = set(re.findall("[A-Z]+", line))
     return bool(words & {"X", "O"}) and bool(words & (TURN_WORDS | START_WORDS))
 
 
 def _is_word(piece: str, symbols: Symbols) -> bool:
-    """Most of its letters, and two at least, are not cells. Column labels, as ABC, are no word."""
+    """Has it two or more letters that are no cells, and more of those than X's, O's and dots?
+
+    Column labels, such as ABC, are no word.
+    """
     other_letters = [char for char in piece if char.isalpha() and not symbols.is_cell(char)]
     cells = re.findall("[XO.]", piece.rstrip("."))
     are_labels = ascii_uppercase.startswith(piece)

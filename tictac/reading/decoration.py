@@ -28,26 +28,28 @@ def without_prefixes(lines: list[str]) -> list[str] | None:
 
 
 def if_bulleted(readings: Iterable[Reading], lines: list[str], symbols: Symbols) -> Readings:
-    r"""Of the readings that leave out the sign before each line, those that the text may mean.
+    r"""Keep the readings that leave out the sign before each line, unless it is plainly a cell.
 
-    A sign that stands off from the cells as they do from each other is a cell:
+    It is one if it stands off from the cells as they do from each other:
     "- | - | X\n- | O | -" → ..X/.O.
-    But one space is also what follows a bullet: "- X - O\n- - X -\n- - - -" → refused
+    If it may be one, a square is in doubt: "- X - O\n- - X -\n- - - -" → refused
     """
     written = [line.lstrip() for line in lines if line.strip()]
     sign = written[0].split()[0]
     gap = _gap_between_cells(written, sign, symbols)
-    if gap not in (None, " "):
+    stands_as_cell = gap is not None
+    stands_as_bullet = gap in (None, " ")  # one space parts cells, but also follows a bullet
+    if not stands_as_bullet:
         return
     for reading in readings:
-        could_be_column = gap == " " and reading.symbols_used <= {*"XO0#", sign}
-        is_also_empty_cell = sign != "#" and (sign in reading.symbols_used or could_be_column)
-        if not is_also_empty_cell:
-            yield reading
-        elif reading.is_square:
-            doubt = f"the {quote(sign)} that begin its rows may be cells or bullets"
+        has_no_other_empty_cell = reading.symbols_used <= {*"XO0#", sign}
+        may_be_empty_cell = sign != "#" and (
+            sign in reading.symbols_used or (stands_as_cell and has_no_other_empty_cell)
+        )
+        if may_be_empty_cell and reading.is_square:
+            doubt = f"the {quote(sign)} that begins each row may be a cell or a bullet"
             yield reading._replace(doubt=doubt)
-        elif gap is None:
+        elif not (may_be_empty_cell and stands_as_cell):
             yield reading
 
 
@@ -82,7 +84,8 @@ Remainders = Iterator[tuple[Grid, str, bool]]
 def _unruled(grid: Grid, reading: Reading) -> Remainders:
     r"""Without rows of one stroke that stand where a person would rule lines.
 
-    Between the rows: "X-O\n---\n-X-\n---\nO--" → refused
+    Between the rows, also with lines outside them, or under a Markdown table's first row:
+    "X-O\n---\n-X-\n---\nO--" → refused
     Above and below them: "---\nX-O\n-X-\nO--\n---" → refused
     Lines between the rows are plainly rules if no other row has their stroke:
     "XOX\n---\nXOO\n---\nOXX" → XOX/XOO/OXX

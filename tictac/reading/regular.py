@@ -18,10 +18,12 @@ from tictac.support.errors import quote
 _BLANK = ""  # a cell in which nothing is written
 
 
-def regular(readings: Iterable[Reading], lines: list[str], symbols: Symbols) -> Readings:
-    """The readings, each with its flaw or doubt. `lines` are those between the captions.
+def with_flaws_and_doubts(
+    readings: Iterable[Reading], lines: list[str], symbols: Symbols
+) -> Readings:
+    """The readings, and their rivals without decoration, each with its flaw or doubt.
 
-    A board that came as lists has no lines.
+    `lines` are those between the captions. A board that came as lists has none.
     """
     for reading in readings:
         if not reading.rows:
@@ -71,7 +73,7 @@ def _side_by_side(reading: Reading, symbols: Symbols) -> str:
 
 
 def _group_lengths(row: str, symbols: Symbols) -> tuple[int, ...]:
-    """Cut a row at each gap that is wider than its narrowest, and measure the pieces.
+    """Cut a row at each gap that is wider than its narrowest, and count each piece's characters.
 
     A row that holds anything but cells and spaces has no pieces.
     """
@@ -132,7 +134,10 @@ def _is_gap(line: str, reading: Reading) -> bool:
 
 
 def _blanks_or_spacing(reading: Reading, lines: list[str], symbols: Symbols) -> str:
-    r"""Blanks that nothing divides are cells only in a square: "X  O\n X  \nO   " → refused"""
+    r"""Where no symbol marks an empty cell and nothing divides the cells, the size must be sure.
+
+    It is in a square of 3×3 or more, and in the two cases below. "X  O\n X  \nO   " → refused
+    """
     text = "".join(reading.written)
     is_undivided = bool(text) and not re.search("[|,;\t]", text)
     if not is_undivided or symbols.shows_empty(text) or reading.is_square:
@@ -140,10 +145,13 @@ def _blanks_or_spacing(reading: Reading, lines: list[str], symbols: Symbols) -> 
     height, width = len(reading.rows), len(reading.rows[0])
     row_ends_are_shown = len(lines) < 2  # by slashes, or by a list
     if _BLANK in reading.symbols_used:
-        is_clear = row_ends_are_shown and height > 2 and not _is_evenly_spaced(reading)
-    else:  # It is full, unless it is a square from which an editor has stripped a blank column.
-        is_clear = row_ends_are_shown or 2 < height < width
-    return "" if is_clear else "it is not a square, so its blanks may be cells or spacing"
+        is_sure = row_ends_are_shown and height > 2 and not _is_evenly_spaced(reading)
+        doubt = "it is not a square of 3×3 or more, so its blanks may be cells or spacing"
+    else:
+        # It looks full. But a low or narrow board may be a square that has lost its blanks.
+        is_sure = row_ends_are_shown or 2 < height < width
+        doubt = "it looks full, but may have lost a row or a column of blanks"
+    return "" if is_sure else doubt
 
 
 def _is_evenly_spaced(reading: Reading) -> bool:

@@ -13,7 +13,7 @@ from tictac.reading.captions import is_words, read_with_captions
 from tictac.reading.cells import read_rows
 from tictac.reading.choice import Reading, Readings, choose
 from tictac.reading.layouts import FLAT_SIZES, read_flat
-from tictac.reading.regular import regular
+from tictac.reading.regular import with_flaws_and_doubts
 from tictac.reading.symbols import Symbols, check_size, normalize
 from tictac.support import files, limits
 from tictac.support.errors import SEE_AGENTS, BoardError, LimitError, quote
@@ -41,7 +41,7 @@ def read(source: object, mapping: Mapping[Any, str | None] | None) -> tuple[tupl
     if isinstance(source, str):
         captions, readings = _from_text(normalize(source), symbols)
     else:
-        readings = regular(_from_items(source, symbols), [], symbols)
+        readings = with_flaws_and_doubts(_from_items(source, symbols), [], symbols)
     rows = choose(readings, symbols)
     is_ours = mapping or (isinstance(source, str) and "/" in source)
     if "#" in "".join(rows) and "." not in "".join(rows) and not is_ours:

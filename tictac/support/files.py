@@ -40,7 +40,7 @@ def read(path: PathLike, limit: int) -> bytes:
     raise LimitError(f"{str(path)!r} is over the limit of {limit:,} bytes", "is it the right file?")
 
 
-def _target(path: PathLike) -> Path:
+def _target(path: PathLike, even_if_read_only: bool) -> Path:
     """The file that writing to `path` would replace, unless it must not be replaced."""
     given = as_path(path)
     target = Path(os.path.realpath(given))
@@ -50,15 +50,18 @@ def _target(path: PathLike) -> Path:
         raise TictacError(
             f"cannot write {str(path)!r}: it is a folder, device or pipe", "name a file"
         )
-    if exists and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
-        raise TictacError(f"cannot write {str(path)!r}: it is read-only", "choose another name")
+    is_read_only = exists and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK))
+    if is_read_only and not even_if_read_only:
+        raise TictacError(
+            f"cannot write {str(path)!r}: it is read-only", "make it writable, or move it away"
+        )
     return target
 
 
 @contextmanager
-def replacing(path: PathLike) -> Iterator[BinaryIO]:
+def replacing(path: PathLike, *, even_if_read_only: bool = False) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` only once it is complete."""
-    target = _target(path)
+    target = _target(path, even_if_read_only)
     draft = target.parent / f".tictac-{os.urandom(6).hex()}.tmp"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -72,9 +75,9 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     except OSError as error:
         cause = "part of its path is a file" if type(error) is FileExistsError else error.strerror
         is_in_use = isinstance(error, PermissionError) and draft.exists()  # as Windows has it
-        cure = (
-            "close it in any other program" if is_in_use else "choose a writable folder with room"
-        )
+        cure = "choose a writable folder with room"
+        if is_in_use:  # or the folder is shared, and lets only a file's owner replace it
+            cure = "close it in any other program, or have its owner move it away"
         raise TictacError(f"cannot write {str(path)!r}: {cause}", cure) from None
     finally:
         with suppress(OSError):

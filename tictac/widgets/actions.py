@@ -91,5 +91,6 @@ def _use_typed(walk: Walk, event: Event, **rule: Any) -> Walk:
             )
         raise TictacError(error.cause, cure) from None
     if names is None and position.count("#") < len(walk.board.holes):
-        return replace(walk, notice="The holes stay. To remove one, edit Holes.")
+        notice = f"{walk.notice} The holes stay. To remove one, edit Holes."
+        return replace(walk, notice=notice.strip())
     return walk

@@ -5,6 +5,7 @@ The work can be dropped at any point. Results are kept, so starting again does n
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from time import monotonic
 from typing import Any, NamedTuple
@@ -144,9 +145,17 @@ class Analysis:
 
     def _boards(self, walk: Walk) -> list[Board]:
         """The positions whose values the drawing needs."""
+        if (boards := self._boards_if_few(walk)) is not None:
+            return boards
+        could_be_shallower = self._boards_if_few(replace(walk, depth=1)) is not None
+        raise LimitError(
+            f"A drawing is limited to {limits.DRAWN_BOARDS:,} boards, and to fewer large ones",
+            "choose less Depth" if could_be_shallower else "choose fewer Rows or Columns",
+        )
+
+    def _boards_if_few(self, walk: Walk) -> list[Board] | None:
         asked: dict[Board, None] = {}
         with suppress(LimitError):
             if len(self._tree(walk, asked.setdefault)) <= limits.DRAWN_BOARDS:
                 return list(asked)
-        too_many = f"A drawing is limited to {limits.DRAWN_BOARDS:,} boards"
-        raise LimitError(too_many, "choose less Depth")
+        return None

@@ -71,9 +71,9 @@ function mount(root, send) {
         line.hidden = !label && !value;
       };
     },
-    button(row, {id, label}) {
+    button(row, {id, label, once}) {
       const button = Object.assign(make(row, "button"), {type: "button", textContent: label});
-      onClick(button, () => report(id));
+      onClick(button, event => (once && event.detail > 1) || report(id));
       return ({value = true}) => button.setAttribute("aria-disabled", !value);
     },
     menu(row, {id, label, options}) {

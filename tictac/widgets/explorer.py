@@ -20,9 +20,9 @@ from tictac.rules.board import Board, as_board
 from tictac.rules.goals import Goal
 from tictac.rules.outcomes import PLAIN_GOALS, Outcome, Player, as_player
 from tictac.support.errors import TictacError
-from tictac.widgets import actions, interrupts
+from tictac.widgets import actions, turns
 from tictac.widgets.analysis import Analysis
-from tictac.widgets.report import report
+from tictac.widgets.report import Download, report
 from tictac.widgets.shell import BoardWidget, Event
 from tictac.widgets.views import View
 from tictac.widgets.walk import Walk
@@ -53,6 +53,7 @@ class Explorer(BoardWidget[Walk]):
     def __init__(self, walk: Walk, budget: int | None) -> None:
         self._budget = budget
         self._downloads: list[dict[str, str]] = []  # the clicks that wait for the work to end
+        self._has_dropped_download = False  # since the last click on one
         self._enter_from_python(walk)
         super().__init__(self._state)
 
@@ -80,15 +81,26 @@ class Explorer(BoardWidget[Walk]):
     def _next(self, walk: Walk, event: Event) -> Walk:
         if event.id == "stop":
             return replace(walk, stopped=True) if self._pending else walk
-        if event.id == "download" and event.value not in self._downloads:
-            self._downloads.append(event.value)
+        if event.id == "download":
+            self._has_dropped_download = False
+            if self.figure is not None:
+                self._send_file(event.value)
+                return walk
+            if event.value not in self._downloads:
+                self._downloads.append(event.value)
         return actions.after(walk, event)
 
     def _describe(self) -> View:
-        return report(self._state, self._analysis, self._pending, bool(self._downloads))
+        download: Download = None
+        if self._downloads or self._has_dropped_download:
+            download = "waiting" if self._downloads else "dropped"
+        return report(self._state, self._analysis, self._pending, download)
 
     def _enter(self, walk: Walk) -> None:
         """Take a new state, and drop the work on the old one. Its results stay if they apply."""
+        if self._downloads and not (walk.drawn and walk.subtree == self._state.subtree):
+            self._downloads.clear()  # or their files would show what the user did not click on
+            self._has_dropped_download = True
         if walk.question != self._analysis.question:
             walk = replace(walk, longer=0, stopped=False)
             self._analysis = Analysis(*walk.question, self._budget)
@@ -108,16 +120,18 @@ class Explorer(BoardWidget[Walk]):
     def _more(self) -> None:
         self._work_for(SLICE_SECONDS)
         while self._downloads and not (self._pending and self._state.drawn):
-            wanted = self._downloads.pop(0)
-            if self.figure is None:
-                raise TictacError("there is no drawing to download", "draw one, and click again")
-            self.send({"download": wanted}, [self.figure.as_bytes(wanted["kind"])])
+            self._send_file(self._downloads.pop(0))
+
+    def _send_file(self, wanted: dict[str, str]) -> None:
+        if self.figure is None:
+            raise TictacError("there is no drawing to download", "draw one, and click again")
+        self.send({"download": wanted}, [self.figure.as_bytes(wanted["kind"])])
 
     def _work_for(self, seconds: float) -> None:
         due = monotonic() + seconds
         try:
             while self._pending:
-                interrupts.stop_if_interrupted(self._asked_at)
+                turns.stop_if_interrupted(self._asked_at)
                 self._pending = next(self._work, "")
                 if monotonic() >= due:
                     return

@@ -31,12 +31,13 @@ _OPPONENTS: Mapping[str, tuple[Strategy, str]] = {
 def play(
     board: Board = Board(),
     *,
-    side: Player | str = Player.X,
+    side: Player | str | None = None,
     opponent: Strategy | str = loser,
     seed: int | None = None,
 ) -> "Play":
     """A widget for playing `side` against a strategy. Its `.board` is the position.
 
+    The side is X unless it is given, or the opponent is `mirror` and needs that side.
     The same seed gives the same answers to the same moves. With none, each game draws its own.
     """
     if isinstance(opponent, str):
@@ -47,8 +48,19 @@ def play(
         opponent = named[opponent]
     drawn = generator(seed).randrange(10_000)
     strategy = as_strategy(opponent)
+    if side is None:
+        side = _side_against_mirror(as_board(board)) if strategy is mirror else Player.X
     match = Match(Game(as_board(board), ()), as_player(side), strategy, drawn, seed is not None)
     return Play(match.new_game(seed=drawn if seed is None else int(seed)))
+
+
+def _side_against_mirror(board: Board) -> Player:
+    """The mirror moves next if it can, as where it opens in the centre. Otherwise the user does."""
+    try:
+        mirror(board)
+    except StrategyError:
+        return board.to_move
+    return board.to_move.other
 
 
 @dataclass(frozen=True)
@@ -168,13 +180,14 @@ class Play(BoardWidget[Match]):
     def _next(self, match: Match, event: Event) -> Match:
         typed = event.fields.pop("seed", str(match.seed)).strip()
         new_seed = typed != str(match.seed)
-        if new_seed and (not typed.removeprefix("-").isdecimal() or len(typed) > 99):
+        if new_seed and typed and (not typed.removeprefix("-").isdecimal() or len(typed) > 99):
             raise TictacError(f"{quote(typed)} is not a seed", "type a whole number in Seed")
         with cured_by("try another move, the other side or another opponent"):
-            if new_seed:
-                match = replace(match, fixed=True).new_game(seed=int(typed))
+            if new_seed:  # an empty box asks for random seeds
+                seed = int(typed) if typed else None
+                match = replace(match, fixed=seed is not None).new_game(seed=seed)
             match event.id:
-                case "seed":  # Enter on the seed that was drawn keeps it for later games
+                case "seed" if typed:  # Enter on the seed that was drawn keeps it for later games
                     return replace(match, fixed=True)
                 case "cell" if event.value in match.board.moves:
                     return match.after(*match.game, event.value)

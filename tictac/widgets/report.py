@@ -1,5 +1,7 @@
 """What the explorer shows of its state and its analysis. The explorer page shares the sentences."""
 
+from typing import Literal
+
 from tictac.drawing.phrases import ENGLISH
 from tictac.engine.counting import Census
 from tictac.engine.findings import Findings
@@ -22,10 +24,15 @@ NODES = {
 GREEN = "A green cell with a solid border is a move after which the claim holds."
 _PLAIN_GOALS = [*map(describe, PLAIN_GOALS)]
 _DOWNLOAD_WAITS = "Your download is waiting for the work to end, or for Stop."
+_DOWNLOAD_DROPPED = (
+    "Your last download was dropped, because you went on before its drawing was ready. "
+    "Click again to get the drawing that you see."
+)
+Download = Literal["waiting", "dropped"] | None
 _UNITS = {10**6: "millions", 10**9: "billions", 10**12: "trillions", 10**15: "quadrillions"}
 
 
-def report(walk: Walk, found: Analysis, pending: str, has_download: bool) -> View:
+def report(walk: Walk, found: Analysis, pending: str, download: Download) -> View:
     """`pending` says what is being worked out, if anything is."""
     notes, key = _notes(walk, found, bool(pending))
     picture, about_drawing = _drawing(walk, found, bool(pending))
@@ -43,7 +50,7 @@ def report(walk: Walk, found: Analysis, pending: str, has_download: bool) -> Vie
         button("reset", "Reset"),
         button("empty", "Empty board"),
         button("stop", "Stop", bool(pending) and not walk.stopped),
-        button("longer", "Search longer", not pending and _can_go_on(walk, found)),
+        button("longer", "Search longer", not pending and _can_go_on(walk, found), once=True),
     ]
     drawing_controls = [
         button("draw", "Draw subtree"),
@@ -53,8 +60,11 @@ def report(walk: Walk, found: Analysis, pending: str, has_download: bool) -> Vie
         views.downloads("subtree", ["png", "svg", "pdf"]),
     ]
     rules = fold("rules", f"Rules and position: {game_name(walk.board)}", *_rule_controls(walk))
+    notices = [walk.notice, found.values.claim.meets_goal.warning]
+    if download == "dropped":
+        notices.append(_DOWNLOAD_DROPPED)
     words = [
-        text("notice", walk.notice or found.values.claim.meets_goal.warning),
+        text("notice", " ".join(filter(None, notices))),
         _status(walk, found, bool(pending)),
         text("reason", "" if reason is None else reason.why),
         text("key", key),
@@ -64,7 +74,7 @@ def report(walk: Walk, found: Analysis, pending: str, has_download: bool) -> Vie
     return views.cells(walk.board, notes, moves[-1:]) | {
         "rows": [claim_menus, drawing_controls, buttons, rules, views.messages()],
         "words": words,
-        "pending": f"{pending} {_DOWNLOAD_WAITS}" if pending and has_download else pending,
+        "pending": f"{pending} {_DOWNLOAD_WAITS}" if pending and download == "waiting" else pending,
         "picture": picture,
     }
 

@@ -8,11 +8,12 @@ A view can say that work is `pending`. The browser then sends "more" whenever no
 The browser numbers its messages, and each view says how many have been answered. If no view comes,
 the browser sends them again. So a lost message or reply costs a wait, and none counts twice.
 
-Events wait for a running cell, since from 7.4 on ipykernel gives them to the cells' own thread.
+Events wait for a running cell: see `turns.py`.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from time import monotonic
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -29,7 +30,7 @@ from tictac.drawing.style import THEMES, Style
 from tictac.rules.board import Board
 from tictac.support.errors import TictacError
 from tictac.support.progress import listener
-from tictac.widgets import interrupts
+from tictac.widgets import turns
 from tictac.widgets.views import View, controls, source
 
 State = TypeVar("State")
@@ -66,15 +67,17 @@ class Widget(AnyWidget):
     """A widget with a still picture, for where no kernel runs."""
 
     _sheet = traitlets.Unicode(source("board.css")).tag(sync=True)
+    _ipython_display_ = None  # that of ipywidgets 7 would be used in place of the bundle below
 
     def _still(self) -> Picture:
         raise NotImplementedError
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         image, size = self._still()._repr_png_()
-        live, _ = super()._repr_mimebundle_(**options) or ({}, {})
+        # In Colab, anywidget's metadata says where to get the code that shows the widget.
+        live, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         stored = {"text/plain": repr(self), "image/png": image}
-        return live | stored, {"image/png": size, "tictac": "widget"}
+        return live | stored, metadata | {"image/png": size, "tictac": "widget"}
 
     def close(self) -> None:
         if getattr(self, "comm", None):
@@ -94,6 +97,7 @@ class BoardWidget(Widget, Generic[State]):
         self._error = ""
         self._asked_at = monotonic()  # an earlier interrupt was not meant for this work
         self._answered: dict[str, int] = {}  # by sender, since a widget can be shown twice
+        self._waiting: dict[tuple[str, int], dict[str, Any]] = {}  # by sender and number
         self._show()
         self.on_msg(self._on_message)
 
@@ -116,18 +120,20 @@ class BoardWidget(Widget, Generic[State]):
         """Do a slice of the work that is pending."""
 
     def _on_message(self, _: object, message: dict[str, Any], buffers: object) -> None:
-        self.comm.kernel.io_loop.add_callback(interrupts.listen_while_idle)
+        turns.take_turn(self.comm.kernel, partial(self._receive, message))
+
+    def _receive(self, message: dict[str, Any]) -> None:
+        """Answer each sender's messages in order, and each once."""
         sender, number = message["sender"], message["number"]
         answered = self._answered.get(sender, 0)
-        try:
-            if number == answered + 1:
-                self._answered = self._answered | {sender: number}
-                self._answer(Event(message["id"], message.get("value"), message["fields"]))
-            elif number == answered:  # its reply may have been lost
-                self._show()
-                self.send_state("_view")
-        except KeyboardInterrupt:  # while the answer was being sent
-            interrupts.note_interrupt()
+        if number > answered:
+            self._waiting[sender, number] = message  # it may have overtaken one on another thread
+        elif number == answered:  # its reply may have been lost
+            self._show()
+            self.send_state("_view")
+        while due := self._waiting.pop((sender, self._answered.get(sender, 0) + 1), None):
+            self._answered = self._answered | {sender: due["number"]}
+            self._answer(Event(due["id"], due.get("value"), due["fields"]))
 
     def _answer(self, event: Event) -> None:
         """Whatever goes wrong is shown, as the browser would drop a traceback."""
@@ -143,7 +149,7 @@ class BoardWidget(Widget, Generic[State]):
         except TictacError as error:
             self._error = f"{error}."
         except KeyboardInterrupt:
-            interrupts.note_interrupt()
+            turns.note_interrupt()
             self._asked_at = monotonic()  # this widget has had it
             self._error = "Interrupted."
         except Exception as error:  # from a user's own goal or strategy
@@ -182,7 +188,7 @@ class BoardWidget(Widget, Generic[State]):
 
         def report(label: str, done: int, total: int | None) -> None:
             nonlocal due
-            interrupts.stop_if_interrupted(self._asked_at)
+            turns.stop_if_interrupted(self._asked_at)
             if monotonic() > due:
                 due = monotonic() + 0.2
                 amount = f"{done / total:.0%}" if total else f"{done:,}" if done else ""

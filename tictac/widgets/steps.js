@@ -26,9 +26,14 @@ function mountSteps(root, {frames, seconds, labels, dark}, report) {
   const labelPlay = stack(play, [labels.play, labels.pause]), count = make(row, "span", "tictac-key");
   const sentence = make(root, "div", "tictac-sentence"), say = stack(sentence, frames.map(frame => frame.sentence));
   const pane = make(root, "div", "tictac-tree"), image = make(pane, "img", dark ? "is-dark" : "");
-  image.onload = () => centre(pane, image, frames[step].box);
+  image.onload = () => isInView(frames[step].box) || centre(pane, image, frames[step].box);
   sentence.setAttribute("role", "status");
   root.addEventListener("keydown", event => ({ArrowLeft: back, ArrowRight: forward})[event.key]?.click());
+
+  function isInView([left, top, right, bottom]) {
+    const x = part => part * image.clientWidth - pane.scrollLeft, y = part => part * image.clientHeight - pane.scrollTop;
+    return x(left) >= 0 && x(right) <= pane.clientWidth && y(top) >= 0 && y(bottom) <= pane.clientHeight;
+  }
 
   function pause() {
     clearInterval(timer);
@@ -45,7 +50,7 @@ function mountSteps(root, {frames, seconds, labels, dark}, report) {
   function show(wanted) {
     const frame = frames[step = wanted];
     Object.assign(image, {src: frame.src, width: frame.width, alt: frame.sentence});
-    image.style.minWidth = `${0.8 * frame.width}px`;
+    image.style.minWidth = `${0.6 * frame.width}px`;  // any smaller is illegible, so it scrolls
     say(step);
     count.textContent = `${step} / ${frames.length - 1}`;
     back.setAttribute("aria-disabled", step === 0);

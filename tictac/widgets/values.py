@@ -51,6 +51,7 @@ class Values:
         return self._known.get(self._class_of(position))
 
     def spent_on(self, position: Board) -> int:
+        """The budget given to it so far. While it is unsettled, all of that has been used."""
         return self._spent[self._class_of(position)]
 
     def keep_to(self, plan: Plan) -> None:
@@ -60,7 +61,7 @@ class Values:
         self.deduce([self.claim.start])
 
     def settle(self, positions: Sequence[Board], share: float) -> Work:
-        """Search each position until it is settled, or has had this share of the budget in all.
+        """Search each position until it is settled, or has by itself had this share of the budget.
 
         They take turns, so that the easy ones are done first.
         """
@@ -76,7 +77,11 @@ class Values:
                     yield from self._take_turn(position, budget - self.spent_on(position))
 
     def settle_moves(self, share: float) -> Work:
-        """`settle` the position after each move from the start, and so perhaps the start."""
+        """`settle` the position after each move from the start, and so perhaps the start.
+
+        If the start is unsettled, each gets only a brief search. A board that a table can hold is
+        solved whole at the end.
+        """
         start = self.claim.start
         children = [child for _, child in start.children()]
         if self.at(start) is None:  # the moves are then likely to be too hard as well
@@ -89,7 +94,10 @@ class Values:
             self._turn_to_table()
 
     def deduce(self, positions: Sequence[Board]) -> None:
-        """Add what AND and OR say of these positions and their moves. Give parents first."""
+        """Add what AND and OR say of these positions and their moves. Give parents first.
+
+        Once that settles the start, find its reason.
+        """
         for position in [*reversed(positions), *positions]:  # up the tree, and down it again
             self._carry_up(position)
             self._carry_down(position)

@@ -65,9 +65,12 @@ def text(name: str, value: str = "", lead: str = "") -> Control:
     return {"id": name, "kind": "text", "label": lead, "value": value}
 
 
-def button(name: str, label: str, enabled: bool = True) -> Control:
-    """A disabled one still sends its clicks, since the screen may be out of date."""
-    return {"id": name, "kind": "button", "label": label, "value": enabled}
+def button(name: str, label: str, enabled: bool = True, once: bool = False) -> Control:
+    """A disabled one still sends its clicks, since the screen may be out of date.
+
+    With `once`, a double click counts as one.
+    """
+    return {"id": name, "kind": "button", "label": label, "value": enabled, "once": once}
 
 
 def menu(name: str, label: str, options: Iterable[object], index: int) -> Control:

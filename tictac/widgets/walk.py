@@ -54,6 +54,11 @@ class Walk:
         return self.board, self.player, self.goal
 
     @property
+    def subtree(self) -> tuple[object, ...]:
+        """All that decides what the drawing shows."""
+        return *self.question, self.depth, self.merge
+
+    @property
     def start(self) -> Board:
         """The first position visited at this size."""
         return next(board for board in self.past if board.cells == self.board.cells)

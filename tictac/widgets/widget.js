@@ -32,6 +32,8 @@ const PATIENCE = 2000;  // milliseconds of silence before messages are sent agai
 function renderBoard({model, el}) {
   const root = styled(model, el), sender = String(Math.random());
   const frame = document.createElement("div"), sheet = make(frame, "div");
+  const image = Object.assign(make(sheet, "img"), {alt: "The tree below this position"});
+  let openedTree = null;
   let unanswered = [], sent = 0, heardAt, patience;
   let progress = "", shownPending, showTimer, stopped = false;
   const isActing = () => unanswered.some(({id}) => id !== "more");
@@ -105,11 +107,15 @@ function renderBoard({model, el}) {
   function draw() {
     const {src, width, top: drawn, boards} = model.get("_picture");
     frame.hidden = !src;
-    if (!src) return;
+    if (!src) {
+      openedTree = null;
+      image.removeAttribute("src");
+      return;
+    }
     const hadFocus = sheet.contains(document.activeElement);
-    sheet.replaceChildren();
+    sheet.querySelectorAll("button").forEach(button => button.remove());
     Object.assign(sheet.style, {maxWidth: `${width}px`, minWidth: `${0.7 * width}px`});
-    const image = Object.assign(make(sheet, "img"), {src, width, alt: "The tree below this position"});
+    Object.assign(image, {src, width});
     for (const {path, box: [left, top, right, bottom]} of boards) {
       const title = `Go to ${path.join(" ") || "this position"}`;
       const button = Object.assign(make(sheet, "button"), {type: "button", title});
@@ -117,7 +123,12 @@ function renderBoard({model, el}) {
       // The second click of a double click may land on a new drawing.
       onClick(button, event => event.detail > 1 || show.report("node", {top: drawn, path}));
     }
-    image.onload = () => centre(frame, image, opening(boards, frame.clientWidth / image.clientWidth));
+    // While a search fills in its values, the same tree is drawn again. It stays where it was scrolled to.
+    const tree = JSON.stringify([drawn, boards.map(({path}) => path)]);
+    image.onload = () => {
+      if (tree !== openedTree) centre(frame, image, opening(boards, frame.clientWidth / image.clientWidth));
+      openedTree = tree;
+    };
     if (hadFocus) root.focus({preventScroll: true});
   }
   model.on("change:_picture", draw);

@@ -1,0 +1,54 @@
+"""Sharing the kernel with the user's cells: one thing runs at a time, and an interrupt stops it.
+
+JupyterLab 4.4 to 4.6 send a widget's messages to a subshell. That is another thread, which runs
+during a cell, and which no interrupt reaches. No version of ipykernel prevents this.
+
+ipykernel also ignores an interrupt that comes between two messages, such as two slices of a search.
+"""
+
+import signal
+from collections.abc import Callable
+from threading import current_thread, main_thread
+from time import monotonic
+from typing import Any
+
+_interrupted_at = 0.0
+
+
+def take_turn(kernel: Any, action: Callable[[], None]) -> None:
+    """Run `action` on the thread that runs the cells, as soon as that is free."""
+    kernel.io_loop.add_callback(_listen_while_idle)
+    if current_thread() is main_thread():
+        _run(action)
+    else:
+        kernel.io_loop.add_callback(_run, action)
+
+
+def _run(action: Callable[[], None]) -> None:
+    """Let an interrupt stop the action, as ipykernel does only for a message of its own."""
+    before = signal.getsignal(signal.SIGINT)
+    try:
+        try:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            action()
+        finally:
+            signal.signal(signal.SIGINT, before)
+    except KeyboardInterrupt:  # one that came while the answer was being sent
+        note_interrupt()
+
+
+def _listen_while_idle() -> None:
+    """ipykernel sets this handler aside for each message, and then puts it back."""
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, note_interrupt)
+
+
+def note_interrupt(*_: object) -> None:
+    """So that it stops the work of every widget."""
+    global _interrupted_at
+    _interrupted_at = monotonic()
+
+
+def stop_if_interrupted(since: float) -> None:
+    if _interrupted_at > since:
+        raise KeyboardInterrupt
