@@ -205,7 +205,8 @@ def test_the_shell_commands_in_the_docs_name_what_exists():
     assert len(files) > 8 and all(any((at / x).is_file() for at in folders) for x in files)
     (atlas,) = [parse(words[1:]) for words in commands if words[0] == "tictac"]
     stored = set(stored_atlas()[["rows", "cols", "k"]].itertuples(index=False, name=None))
-    assert {size for size in stored if size[0] * size[1] > atlas.cells} == set(atlas.also)
+    larger = {size for size in stored if size[0] * size[1] > atlas.cells}
+    assert larger == {*atlas.also, (3, 11, 3)}  # the manual says that 3×11 has a run of its own
 
 
 @pytest.mark.slow

@@ -56,7 +56,7 @@ def test_commands(command, said, capsys, tmp_path, monkeypatch):
 def test_check_help_and_version(tictac):
     assert "Valid: O cannot force" in tictac("check", PROOF).stdout
     assert "reproduce" in tictac("--help").stdout
-    assert tictac("--version").stdout == f"tictac {version('tictac')}\n" == "tictac 0.6.0\n"
+    assert tictac("--version").stdout == f"tictac {version('tictac')}\n" == "tictac 0.7.0\n"
 
 
 @pytest.mark.parametrize(

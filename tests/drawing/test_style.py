@@ -41,7 +41,7 @@ from tictac.strategies import anywhere, mirror
 
 LATE, WIDE = Board.parse("XOX/.O./X.O"), Board(3, 4).after("a1 b2 d3 c1")
 LONG = "a note that is far too long for any cell " * 4
-GALLERY = gallery.FIGURES
+GALLERY = {name: entry.draw for name, entry in gallery.FIGURES.items()}
 OTHERS = {
     "board": partial(draw_board, LATE, {"a1": "first", "a2": LONG, "c2": 14_652}, ["c2"]),
     "large board": partial(draw_board, Board(15, 15).after("h8"), {"h8": "1", "a1": "corner"}),

@@ -119,7 +119,7 @@ def test_a_failing_opponent_is_reported_and_the_move_taken_back():
 
 
 def test_the_mirror_has_its_own_name_and_says_which_side_it_needs():
-    click(widget := play(opponent="mirror"), "a1")
+    click(widget := play(opponent="mirror", side="X"), "a1")
     assert "mirror" in controls(widget._view)["opponent"]["options"]
     assert re.search("must open in the centre.*the other side", shown(widget, "error"))
     choose(widget, "side", "O")

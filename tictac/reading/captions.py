@@ -120,7 +120,8 @@ def is_words(line: str, symbols: Symbols) -> bool:
     is_row_with_one_error = len(pieces) > 2 and len(not_cells) == 1
     if is_row_with_one_error or _has_blank_cell(line) or _has_run_of_cells(line):
         return False
-    if _speaks_of_a_turn(line) or statements(line):  # as in "Your move, O" and "k=3"
+    states_k = any(statement.k for statement in statements(line))  # "k=3" has no word
+    if states_k or _speaks_of_a_turn(line):
         return True
     has_cell = any(symbols.is_cell(field.strip(" *`[]")) for field in re.split("[,;|\t]", line))
     return not has_cell and any(_is_word(piece, symbols) for piece in not_cells)

@@ -22,7 +22,21 @@ _EMS = (
     | dict.fromkeys("MWm%", 1.03)
 )
 _GAP = 8  # points between columns
-_LINE_LENGTHS = 70, 56, 45, 35, 28, 22, 17, 13, 9  # in characters: where to break a cell's text
+_LINE_LENGTHS = (
+    70,
+    62,
+    56,
+    50,
+    45,
+    40,
+    35,
+    31,
+    28,
+    22,
+    17,
+    13,
+    9,
+)  # in characters: where to break a cell's text
 
 
 Kind = tuple[str, ...]
@@ -151,19 +165,26 @@ def _narrowed(versions: list[list[Column]], size: float, room: float) -> list[Co
     """Of each column's versions, which are ever narrower, those that fit in few lines.
 
     It narrows one column at a time: the one that saves the most width for each line that it adds.
+    Then it gives any room that is left to the columns in which that saves lines.
     """
     table = [widest for widest, *_ in versions]
-    narrower = [rest for _, *rest in versions]
 
-    def worth(i: int) -> float:
-        trial = [*table[:i], narrower[i][0], *table[i + 1 :]]
-        saved = _points([table[i]], size) - _points([trial[i]], size)
-        return saved / (1 + max(0, _height(trial) - _height(table)))
+    def changes() -> list[list[Column]]:
+        """The table with any one column in any of its versions."""
+        return [[*table[:i], x, *table[i + 1 :]] for i, its in enumerate(versions) for x in its]
+
+    def worth(trial: list[Column]) -> float:
+        saved = _points(table, size) - _points(trial, size)
+        needed = _points(table, size) - room
+        return min(saved, needed) / (1 + max(0, _height(trial) - _height(table)))
 
     while _points(table, size) > room:
-        i = max((i for i, rest in enumerate(narrower) if rest), key=worth)
-        table[i] = narrower[i].pop(0)
-    return table
+        table = max(changes(), key=worth)
+    while True:
+        lowest = min((x for x in changes() if _points(x, size) <= room), key=_height)
+        if _height(lowest) >= _height(table):
+            return table
+        table = lowest
 
 
 def _versions(column: Column, size: float) -> list[Column]:
