@@ -186,7 +186,8 @@ def test_x_and_o_are_ours_only_over_true_and_false(every_position):
 
 def test_a_heading_of_several_parts_is_in_words():
     table = openings().groupby("hypothesis")[["x_wins", "x_wins_share"]].agg(["sum", "mean"])
-    head, centre, _ = rows_of(table.assign(mine=1))
+    table["mine", ""] = 1
+    head, centre, _ = rows_of(table)
     assert head[1:3] == ["X wins, sum", "X wins, mean"] and head[-1] == "mine"
     assert centre[1:3] == ["15,648", "15,648"]
     assert "%" not in centre[3] and centre[4] == "60.5%"

@@ -117,6 +117,7 @@ def test_blanks_are_cells_among_mapped_marks():
         ("    OX  X\n\n", "stripped"),
         ("X O\n-----\n OX\n-----\nO X", "stripped"),
         ("    |           |\n    |     X     |\n    |           |", "cells or spacing"),
+        ("X O X\nX O X\nO X O\nO X O\nX O X", "cells or spacing"),
         ("XO XO XO XO X", "cells or spacing"),
         # grid lines alone
         ("hello\n|---|---|---|", "grid lines"),

@@ -35,6 +35,7 @@ def with_flaws_and_doubts(
                 _row_or_column(rival, lines)
                 or _stripped_blanks(rival, lines)
                 or _one_above_another(rival, lines)
+                or _full_and_spaced(rival)
                 or _blanks_or_spacing(rival, lines, symbols)
             )
             yield rival._replace(flaw=flaw, doubt=rival.doubt or doubt)
@@ -131,6 +132,14 @@ def _is_gap(line: str, reading: Reading) -> bool:
     is_row_of_strokes = not reading.symbols_used.isdisjoint(line)
     is_row_of_blanks = _BLANK in reading.symbols_used and re.fullmatch(r"[\s,;|]+", line)
     return not (is_row_of_strokes or is_row_of_blanks)
+
+
+def _full_and_spaced(reading: Reading) -> str:
+    """Five full rows such as "X O X" look like a 5×5 square in which two columns are empty."""
+    is_spaced = all(re.fullmatch("[XO0]( [XO0]){2,}", row) for row in reading.written)
+    if reading.written and is_spaced and _BLANK in reading.symbols_used:
+        return "its blanks may be cells or spacing"
+    return ""
 
 
 def _blanks_or_spacing(reading: Reading, lines: list[str], symbols: Symbols) -> str:
