@@ -13,9 +13,9 @@ opponent, who moves last. The pairing proves the claim if it rules out each unwa
 This gives reasons, and not speed, so only `explain` uses it. Sets of cells are bits.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import combinations, filterfalse
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ from tictac.rules.outcomes import Outcome, Player
 from tictac.support.limits import SEARCH_NODES, Budget
 
 MOST_CELLS = 10  # empty, after the prover's move. They can be paired in 945 ways.
-Groups = frozenset[int]  # the pairs, and any spare cell as a group of one
+Groups = tuple[int, ...]  # the pairs, and any spare cell as a group of one
 
 
 class Pairing(NamedTuple):
@@ -49,7 +49,7 @@ def easiest_pairing(board: Board, prover: Player, target: Outcome) -> Pairing | 
     far_apart = {pair for pair in _pairs(empty) if not _are_neighbours(board, pair)}
     starts = [child for _, child in board.children() if child.moves] if is_to_move else [board]
     found = [
-        ((needs_partners, len(groups & far_apart)), groups)
+        ((needs_partners, len(far_apart.intersection(groups))), groups)
         for start in starts
         for groups, needs_partners in _working(start, prover, target)
     ]
@@ -76,22 +76,29 @@ def _working(board: Board, prover: Player, target: Outcome) -> Iterator[tuple[Gr
     # For each line or draw that must not come about, the groups of which any one prevents it
     against_theirs = [{pair for pair in pairs if pair & need == pair} for need in theirs]
     against_draws = [{x for x in groups if (x & draw).bit_count() != 1} for draw in draws]
-    against_own = {need: {x for x in groups if x & need == x} for need in own}
-    required = sorted(against_theirs + against_draws, key=len)  # the likeliest to fail come first
+    against_own = [(need, {x for x in groups if x & need == x}) for need in own]
 
-    for chosen in _groupings(empty):
-        if any(map(chosen.isdisjoint, required)):
-            continue
-        unblocked = (need for need in own if chosen.isdisjoint(against_own[need]))
-        if not any(map(chosen.isdisjoint, against_own.values())):
-            yield chosen, False
-        elif wanted_lines and all(_partners_hold_line(x, chosen, wanted_lines) for x in unblocked):
-            yield chosen, True
+    candidates = _groupings(empty)
+    for preventing in sorted(against_theirs + against_draws, key=len):  # the strictest first
+        candidates = list(filterfalse(preventing.isdisjoint, candidates))
+
+    @cache
+    def hold_wanted_line(cells: int) -> bool:
+        return any(need & cells == need for need in wanted_lines)
+
+    for chosen in candidates:
+        relies_on_partners = False
+        for need, preventing in against_own:
+            if preventing.isdisjoint(chosen):
+                relies_on_partners = True
+                if not (wanted_lines and hold_wanted_line(_partners(need, chosen))):
+                    break
+        else:
+            yield chosen, relies_on_partners
 
 
-def _partners_hold_line(cells: int, pairs: Iterable[int], needs: set[int]) -> bool:
-    partners = sum([pair & ~cells for pair in pairs if pair & cells])
-    return any(need & partners == need for need in needs)
+def _partners(cells: int, pairs: Groups) -> int:
+    return sum([pair & ~cells for pair in pairs if pair & cells])
 
 
 def _draws(board: Board, player: Player) -> list[int]:
@@ -101,15 +108,15 @@ def _draws(board: Board, player: Player) -> list[int]:
     return [xs if player is Player.X else empty ^ xs for xs in found]
 
 
-def _groupings(cells: int) -> Iterator[Groups]:
+def _groupings(cells: int) -> list[Groups]:
     """Every way to pair off the cells, with one spare if their number is odd."""
     if cells.bit_count() % 2 == 0:
-        return map(frozenset, _pairings(cells))
-    return (frozenset((x, *pairs)) for x in _singles(cells) for pairs in _pairings(cells ^ x))
+        return _pairings(cells)
+    return [(spare, *pairs) for spare in _singles(cells) for pairs in _pairings(cells ^ spare)]
 
 
 @lru_cache(maxsize=512)
-def _pairings(cells: int) -> list[tuple[int, ...]]:
+def _pairings(cells: int) -> list[Groups]:
     if not cells:
         return [()]
     lowest, *others = _singles(cells)
