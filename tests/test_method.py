@@ -30,6 +30,7 @@ def test_every_game_once():
     assert list(games(Board.parse("XXX/OO./..."))) == [()]
 
 
+@pytest.mark.slow
 def test_games_are_lazy_on_the_largest_board():
     assert len(next(games(Board(26, 26, 26)))) > 600
 
@@ -65,6 +66,7 @@ def test_a_goal_that_mistakes_the_board_for_its_outcome_is_refused():
         can_force(Board().after("a1"), "O", lambda ending: ending == X)
 
 
+@pytest.mark.slow
 def test_the_budget_refuses_and_can_be_raised():
     assert len(positions(Board(), budget=5478)) == 5478
     assert len(positions(Board(3, 4, 4))) == 142_231

@@ -221,6 +221,11 @@ def test_a_table_carries_no_copy_of_itself():
     assert len(pickle.dumps(tables.all_positions(LATE).head())) < 5000
 
 
+@pytest.mark.xfail(
+    pd.__version__.startswith("2."),
+    reason="pandas 2 cannot open what pandas 3 has pickled",
+    raises=TypeError,
+)
 def test_tables_that_were_pickled_by_0_5_0_still_print():
     stored = pickle.loads((ROOT / "tests/released/tables.pickle").read_bytes())
     assert list(stored) == ["folded", "lengths", "powers", "matchups"]

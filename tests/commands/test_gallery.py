@@ -45,6 +45,7 @@ def test_the_gallery(tmp_path, tictac):
             assert saved(figure, kind) == (folder / f"{name}.{kind}").read_bytes(), name
 
 
+@pytest.mark.slow
 def test_the_gallery_takes_a_style(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(gallery, "NAMES", ("verdict", "poster", "tables"))
     monkeypatch.setattr(gallery, "TABLES", {"openings": openings})

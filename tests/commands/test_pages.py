@@ -149,6 +149,7 @@ def test_no_control_moves_at_any_width(browser, name):
     tab.close()
 
 
+@pytest.mark.slow
 def test_back_takes_back_a_move_and_a_cut_address_still_opens(browser):
     (tab := browser.new_page()).goto(
         (url := (ROOT / "figures" / "explore.html").as_uri()) + "#.../.X./"

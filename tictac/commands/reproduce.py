@@ -141,6 +141,7 @@ def _execute(notebook: Any, folder: Path, before_cell: Callable[..., None]) -> N
         elif manager.has_trait("transport_encryption") and zmq.has("curve"):
             manager.transport_encryption = "auto"  # or the kernel warns of plain TCP
         env = os.environ | {"IPYTHONDIR": profile, "TQDM_DISABLE": "1"}
+        env["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # or ipykernel 6 warns about its debugger
         work = pool.submit(asyncio.run, execute(env))
         try:
             while not work.done():
