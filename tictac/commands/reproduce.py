@@ -111,6 +111,8 @@ def run(path: Path, folder: Path) -> Any:
 
 
 def _execute(notebook: Any, folder: Path, before_cell: Callable[..., None]) -> None:
+    # Or ipykernel 6 warns about its debugger: in the kernel, and here, where it is looked up.
+    os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")
     # With no folders to search, the only kernel is this Python's, whatever the user has installed.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(
@@ -141,7 +143,6 @@ def _execute(notebook: Any, folder: Path, before_cell: Callable[..., None]) -> N
         elif manager.has_trait("transport_encryption") and zmq.has("curve"):
             manager.transport_encryption = "auto"  # or the kernel warns of plain TCP
         env = os.environ | {"IPYTHONDIR": profile, "TQDM_DISABLE": "1"}
-        env["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # or ipykernel 6 warns about its debugger
         work = pool.submit(asyncio.run, execute(env))
         try:
             while not work.done():
