@@ -22,23 +22,8 @@ _EMS = (
     | dict.fromkeys("MWm%", 1.03)
 )
 _GAP = 8  # points between columns
-_LINE_LENGTHS = (
-    70,
-    62,
-    56,
-    50,
-    45,
-    40,
-    35,
-    31,
-    28,
-    22,
-    17,
-    13,
-    9,
-)  # in characters: where to break a cell's text
-
-
+# In characters: where to break a cell's text
+_LINE_LENGTHS = 70, 62, 56, 50, 45, 40, 35, 31, 28, 22, 17, 13, 9
 Kind = tuple[str, ...]
 
 
