@@ -257,6 +257,12 @@ def test_a_text_that_is_not_regular_is_refused_with_its_cause(text, cause):
         *((x, {"first": "O"}) for x in ["It is now player O's turn", "O must go first"]),
         *((x, {"first": "O"}) for x in ["Player 2 (O) to move", "Puzzle 3: O to play and lose"]),
         ("O to move after X's blunder", {"first": "O"}),
+        *((x, {"first": "O"}) for x in ["Position with O to move", "Player O, enter your move:"]),
+        *((x, {"first": "O"}) for x in ["Computer (O) goes first", "In this puzzle O starts"]),
+        *((x, {"first": "O"}) for x in ["Alice (O) to play", "Suppose that it is O’s turn"]),
+        *((x, {"k": 4}) for x in ["Get 4 in a row to win", "You need four in a row on 4 x 4"]),
+        ("rows=4 cols=4 k=4", {"k": 4}),
+        *((x, {"wrap": True}) for x in ["Position on a torus", "My toroidal puzzle"]),
         *(
             (x, {"k": 4})
             for x in ["4 in a row", "Game 2, four-in-a-row", "In a row: 4", "4x4, k=4"]
@@ -279,6 +285,8 @@ def test_a_caption_that_contradicts_the_call_is_refused(caption, option, above):
         *("O plays b1", "Move 2: O", "O moves to 5", "O opens at b1", "O wins next move"),
         *("X has two in a row", "O needs 2 in a row", "Not a torus", "A corner of a 9x9 board"),
         *("Winner: O, next: X", "O plays the first corner", "Turn 2 was O's"),
+        *("Last mover: O. To move: X", "Position after O to move", "A non-toroidal puzzle"),
+        *("This puzzle has no torus", "Alice (X) beat O, your turn", "Winner: O, turn 5"),
     ],
 )
 @pytest.mark.parametrize("above", [True, False])

@@ -1,7 +1,8 @@
 """What a caption says about the rules. It sets none of them, so it must agree with the call.
 
-A clause counts only if it does nothing but state a rule, as "It is now O's turn" does.
-Any other is a title, such as "O plays b1" or "X has two in a row". All text here is in capitals.
+A clause counts if it does nothing but state a rule, as "It is now O's turn" does.
+A few phrases, such as "O to move", count wherever they stand.
+All else is a title, such as "O plays b1" or "X has two in a row". All text here is in capitals.
 """
 
 import re
@@ -25,6 +26,9 @@ _NUMBERS = "ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE
 _SIZE = re.compile(r"\b([1-9]\d?) ?(?:X|BY) ?([1-9]\d?)\b")
 _LENGTH = re.compile(r"\b(?:(\d\d?) IN A ROW|IN A ROW (\d\d?)|K (\d\d?))\b(?: WINS| TO WIN)?")
 _CLAUSE_END = re.compile(r"[][,;.!?()|]| - |\s\s|\b(?:AND|BUT)\b|(?=\bAFTER\b)")
+_TO_MOVE = re.compile(r"\b([XO]) (?:TO (?:MOVE|PLAY|GO)|S TURN)\b(?! FIRST)")
+_FIRST = re.compile(r"\b([XO]) (?:(?:GOES|MOVES|PLAYS|WENT|TO MOVE|TO PLAY|TO GO) FIRST|STARTS)\b")
+_DENIALS = {"NO", "NOT", "NON", "ISN"}
 
 
 class Statement(NamedTuple):
@@ -38,9 +42,28 @@ class Statement(NamedTuple):
 
 
 def statements(captions: str) -> list[Statement]:
-    """One for each clause that does nothing but state rules."""
-    found = (_statement(clause) for line in captions.splitlines() for clause in _clauses(line))
+    """One for each clause that does nothing but state rules, and for each phrase that counts."""
+    found: list[Statement] = []
+    for line in captions.splitlines():
+        found += [*map(_statement, _clauses(line)), *_phrases(line)]
     return [statement for statement in found if statement != Statement()]
+
+
+def _phrases(line: str) -> Iterator[Statement]:
+    """Those that state a rule wherever they stand. What follows "after" tells of earlier moves."""
+    line = re.split(r"\bAFTER\b", line)[0]
+    words = set(_SIZE.sub("", _plain_words(line)).split())
+    players = words & {"X", "O"}
+    yield Statement(is_torus=bool(words & _TORUS_WORDS) and not words & _DENIALS)
+    yield from (Statement(k=int(k)) for k in re.findall(r"\bK *[=:] *(\d\d?)\b", line))
+    # A phrase does not run over punctuation, as it would in "Last move: X. To move: O".
+    for part in map(_plain_words, re.split(r"[,;.:!?|]| - |\t", line)):
+        yield from (Statement(to_move=player) for player in _TO_MOVE.findall(part))
+        yield from (Statement(first=player) for player in _FIRST.findall(part))
+        if not players:
+            yield from (Statement(k=int(k)) for k in re.findall(r"\b(\d\d?) IN A ROW\b", part))
+        if len(players) == 1 and re.search(r"\bYOUR (MOVE|TURN)\b", part):
+            yield Statement(to_move="".join(players))
 
 
 def _clauses(line: str) -> Iterator[str]:
