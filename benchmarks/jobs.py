@@ -281,7 +281,7 @@ def early_reasons() -> Work:
 
 def early_clicks() -> Work:
     from tictac import explore
-    from tictac.engine.plans import plan_to_explain
+    from tictac.engine.plans import plan_for
 
     widget, boards = explore(), early_classes(2)
 
@@ -289,7 +289,7 @@ def early_clicks() -> Work:
         times = []
         for board in boards:
             for cell in board.moves:
-                plan_to_explain.cache_clear()  # so that no earlier click has found its reason
+                plan_for.cache_clear()  # so that no earlier click has found its reason
                 widget.board = board
                 times.append(click_time(widget, cell))
         return spread(times)

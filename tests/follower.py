@@ -15,6 +15,7 @@ from naive import flat, other, results, twin
 ENDINGS = {"a win for X": "X", "a draw": "draw", "a win for O": "O"}
 BY_PAIR, BY_SPARE = "both cells of a pair", "the spare cell"
 BY_PARTNERS = "cells whose partners would complete a line for {} first"
+BY_FIRST = "{}, which {} takes now"
 MIRRORS = {
     "the opposite cell": lambda r, c, bottom, right: (bottom - r, right - c),
     "its reflection from left to right": lambda r, c, bottom, right: (r, right - c),
@@ -29,7 +30,7 @@ def several(item, last):
 
 
 CELL, ENDING = r"[a-z]\d+", f"(?:{'|'.join(ENDINGS)})"
-CAUSE = f"(?:{BY_PAIR}|{BY_SPARE}|{BY_PARTNERS.format('[XO]')})"
+CAUSE = f"(?:{BY_PAIR}|{BY_SPARE}|{BY_PARTNERS.format('[XO]')}|{BY_FIRST.format(CELL, '[XO]')})"
 EXAMPLE = f"{several(CELL, 'or')} with {CELL}"
 # What each <blank> in a pattern stands for. Each becomes an argument of the sentence's method.
 BLANKS = {
@@ -86,6 +87,7 @@ class Follower:
         self.me, self.you = prover, other(prover)
         self.names = [f"{chr(97 + i % naive.cols)}{i // naive.cols + 1}" for i in range(len(start))]
         self.first = None  # the move that the words give
+        self.answers_to = {}  # the answers that they give
         self.partner = {}
         self.spare = None
         self.base = start  # the position from which the pairs hold
@@ -112,6 +114,22 @@ class Follower:
             assert self.first in self.allowed(self.start, None)
         self.succeeds = cache(self.succeeds)
         return self.succeeds(self.begun, None)
+
+    def check_strategy(self, strategy, board):
+        """After `follow`: it plays each move that the words name, and obeys their rule."""
+        assert not self.first or strategy(board) == [self.first]
+        for move, answer in self.answers_to.items():
+            assert strategy(board.after(move)) == [answer], move
+
+        @cache
+        def obeys(board):
+            for move, child in board.children():
+                for answer in strategy(child):
+                    assert answer in self.allowed(flat(child), move), child
+                    obeys(child.after(answer))
+
+        if self.rules:
+            obeys(board.after(self.first) if self.first else board)
 
     def succeeds(self, s, last):
         if self.naive.result(s):
@@ -167,9 +185,9 @@ class Follower:
             s = self.naive.children(s)[move]
         return s
 
-    def is_draw(self, mine):
+    def is_draw(self, s, mine):
         """Is the board full with no line, if I get these empty cells and the opponent the rest?"""
-        cells = zip(self.names, self.base, strict=True)
+        cells = zip(self.names, s, strict=True)
         full = (x if x != "." else self.me if name in mine else self.you for name, x in cells)
         return self.naive.result("".join(full)) == "draw"
 
@@ -266,9 +284,13 @@ class Follower:
         if last_resort:
             self.rules.append(self.untouched)
 
-    @says("In every other case <player> takes a cell of an untouched pair")
+    @says(
+        "In every other case <player> takes a cell of an untouched pair, "
+        "whose other cell then becomes the spare"
+    )
     def otherwise_untouched(self, player):
-        assert player == self.me
+        assert player == self.me and {*self.partner, self.spare} >= set(self.empty(self.base))
+        assert self.base.count(".") % 2 == (self.naive.turn(self.base) == self.you)
         self.rules.append(self.untouched)
 
     @says("So neither player gets both cells of a pair")
@@ -286,7 +308,7 @@ class Follower:
 
     @says("There is no line that <player> can still complete")
     def has_no_line(self, player):
-        assert not self.needs(self.base if self.partner else self.begun, player)
+        assert not self.needs(self.start, player)
         self.explained.add(player)
 
     @says("<player> never completes a line, since each one needs <causes>")
@@ -302,28 +324,37 @@ class Follower:
         if player == self.me:
             tests |= {BY_SPARE: lambda need: self.spare in need}
             tests |= {BY_PARTNERS.format(self.you): by_partners}
+        else:
+            tests |= {BY_FIRST.format(self.first, self.me): lambda need: self.first in need}
         given = [tests[cause] for cause in causes.split(", or ")]
-        needs = self.needs(self.base, player)
+        needs = self.needs(self.start, player)
         assert all(any(test(need) for test in given) for need in needs)
         assert all(any(map(test, needs)) for test in given), "a cause that no line has"
         self.explained.add(player)
 
-    @says("No draw is possible from here, so <winner> must complete a line")
-    def no_draw(self, winner):
+    @says(
+        "(?:No draw is possible from here|After <cell>, no draw is possible), "
+        "so <winner> must complete a line"
+    )
+    def no_draw(self, move, winner):
         self.check_winner(winner)
-        assert "draw" not in {result for _, result in self.naive.games(self.begun)}
+        assert move in (None, self.first)
+        games = self.naive.games(self.begun if move else self.start)
+        assert "draw" not in {result for _, result in games}
         self.explained.add("draw")
 
     @says(
-        "No draw gives (each player one cell of every pair)?(?: and )?"
+        "(?:No|After <cell>, no) draw gives (each player one cell of every pair)?(?: and )?"
         "(?:<player> the spare cell)?, so <winner> must complete a line"
     )
-    def no_draw_is_split(self, of_pairs, player, winner):
+    def no_draw_is_split(self, move, of_pairs, player, winner):
         self.check_winner(winner)
+        assert move in (None, self.first)
+        s = self.begun if move else self.start
         assert bool(of_pairs) == bool(self.partner) and player == (self.spare and self.you)
-        assert {*self.partner, self.spare} >= set(self.empty(self.base))
+        assert {*self.partner, self.spare} >= set(self.empty(s))
         pairs = {frozenset(pair) for pair in self.partner.items()}
-        assert not any(map(self.is_draw, product(*pairs)))
+        assert not any(self.is_draw(s, mine) for mine in product(*pairs))
         self.explained.add("draw")
 
     # Crowding
@@ -439,6 +470,7 @@ class Follower:
         self.check_answers({move: answer for *moves, answer in cases for move in moves})
 
     def check_answers(self, answers):
+        self.answers_to = answers
         self.answered = {move: self.after(move, answer) for move, answer in answers.items()}
         self.has_example = all(map(self.works, self.answered.values()))
 

@@ -1,3 +1,4 @@
+import re
 import warnings
 from collections import Counter
 from functools import partial
@@ -12,6 +13,7 @@ from tictac import (
     TictacError,
     audit,
     can_force,
+    explain,
     games,
     positions,
     propagate,
@@ -102,3 +104,26 @@ def test_the_cure_for_a_budget_has_a_number_to_try():
         positions(Board(), budget=2000)
     with pytest.raises(LimitError, match="say to 2_000"):
         can_force(Board(6, 6), "O", X, budget=500)
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        lambda b: (b[c] == "X" for c in ("a1", "a2", "a3")),
+        lambda b: [b[c] == "X" for c in ("a1", "a2", "a3")],
+        lambda b: (b["a1"] == "X", b["a2"] == "X"),
+        lambda b: filter(b.__getitem__, b.cells),
+        lambda b: b.canonical,
+        lambda b: lambda: False,
+    ],
+)
+@pytest.mark.parametrize("ask", [propagate, can_force, explain, prove, soonest])
+def test_an_answer_that_is_true_whatever_the_board_is_refused(goal, ask):
+    with pytest.raises(TictacError, match="would count as true whatever is on the board"):
+        ask(Board.parse("XOX/.O./X.O"), "O", goal)
+
+
+def test_other_answers_count_as_python_counts_them():
+    late = Board.parse("XOX/.O./X.O")
+    for goal in (lambda b: b.completed), (lambda b: re.search("X..\\WX..\\WX", str(b))):
+        assert propagate(late, "O", goal) == propagate(late, "O", lambda b, g=goal: bool(g(b)))

@@ -231,3 +231,16 @@ def test_tables_that_were_pickled_by_0_5_0_still_print():
     assert list(stored) == ["folded", "lengths", "powers", "matchups"]
     for name, table in stored.items():
         assert table.attrs and tables.to_markdown(table) == tables.to_markdown(ours(name))
+
+
+def test_columns_that_each_add_up_to_one_are_shares():
+    counts = openings(fold=True)[list(OUTCOMES)]
+    assert rows_of(counts / counts.sum())[1] == ["corner", "32.9%", "34.6%", "33.3%"]
+
+
+def test_levels_may_be_named_by_numbers_or_alike():
+    numbered = pd.DataFrame([["a", "p", 1], ["b", "q", 2]]).set_index([1, 0])
+    assert rows_of(numbered) == [["1", "0", "2"], ["p", "a", "1"], ["q", "b", "2"]]
+    assert rows_of(numbered.reset_index()[0])[0] == ["0"]
+    twice = pd.concat({"a1": openings()}, names=["cell"])
+    assert rows_of(twice)[2][:2] == ["a1", "b1"] and rows_of(twice)[2][-2] == "draw"

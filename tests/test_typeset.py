@@ -20,6 +20,7 @@ from tictac import (
     openings,
     tables,
 )
+from tictac.tables import typeset
 
 
 def test_tables_fit_to_print():
@@ -55,8 +56,11 @@ def test_only_our_names_get_our_headings_and_formats():
     for table, caption in (
         (pd.DataFrame({"wins": {"a1": 1}}), "wins"),
         (openings()[["games"]], "Games"),
+        (openings()[["grade", "hypothesis"]], "Hypothesis"),
     ):
-        assert caption in [text.get_text() for text in figures.cells(table).axes[0].texts]
+        texts = [text.get_text() for text in figures.cells(table).axes[0].texts]
+        assert caption in texts
+    assert "grade" not in texts
     joined = openings(fold=True)[["x_wins_chance"]].join(pd.Series(1, ["edge"], name="mine"))
     assert "| corner | 60.7% | – |" in tables.to_markdown(joined)
     with pytest.raises(TictacError, match="True or False"):
@@ -140,3 +144,11 @@ def test_long_texts_get_the_width_that_short_ones_do_not_need():
     table = tables.known().drop(columns="where")
     latex = tables.to_latex(table, style=Style(width=7))
     assert len(table) < latex.count(r"\\") <= 44  # a page of the article class has 46 lines
+
+
+def test_fitting_measures_each_column_a_fixed_number_of_times(monkeypatch):
+    measured, points = [], typeset._points
+    monkeypatch.setattr(typeset, "_points", lambda x, size: measured.extend(x) or points(x, size))
+    table = pd.DataFrame([["Some words that make a rather long sentence"] * 16] * 2)
+    assert tables.to_latex(table, style=Style(width=20)).count("toprule") == 1
+    assert len(measured) < 16 * 40

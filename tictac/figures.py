@@ -125,7 +125,8 @@ def cells(
     as_board(board)
     named = [(str(name), _by_cell(board, column)) for name, column in columns]
     table = values if isinstance(values, pd.DataFrame) else pd.DataFrame()
-    ours = [name for name, column in table.items() if is_ours(str(name), column, table)]
+    hypothesis = table.get("hypothesis")
+    ours = [name for name, column in table.items() if is_ours(str(name), column, hypothesis)]
 
     def paint(sheet: Sheet) -> None:
         panels = [_shaded(sheet, board, name, column) for name, column in named]
@@ -301,7 +302,8 @@ def atlas(table: pd.DataFrame | None = None, *, style: Style | None = None) -> F
     A board that the table leaves out is shown as settled if an argument settles it.
     """
     if table is None:
-        table = stored_atlas().query("rows >= 3 and 3 <= k <= 4")
+        table = stored_atlas()
+        table = table[(table["rows"] >= 3) & table["k"].between(3, 4)]
     tiles, said_to_wrap = read_tiles(table)
     wrap = _are_tori(tiles) if said_to_wrap is None else said_to_wrap
     shape = "argument" if any(tile.basis for tile in tiles.values()) else ""

@@ -152,7 +152,7 @@ def _best(cells: Sequence[str], worth: Callable[[str], int]) -> list[str]:
 
 def _best_child(board: Board, cells: Sequence[str], worth: Callable[[Board], int]) -> list[str]:
     if len(board.cells) > 12:  # the default budgets admit 3×4, whatever the strategy
-        limits.charge(len(cells))
+        limits.charge(len(cells), limits.PER_LOOKUP)
     return _best(cells, lambda cell: worth(board.after(cell)))
 
 

@@ -110,10 +110,40 @@ def test_a_command_replaces_only_an_empty_file_or_one_of_its_own_kind(name, tmp_
         file.write_bytes(theirs)
         assert main(command) == 2 and file.read_bytes() == theirs
     file.write_bytes(b"")
-    wider = ["--wrap", "--basis"] if name == "atlas" else ["--lines", "a2,c2"]
+    wider = ["--cells", "2", "--basis"] if name == "atlas" else ["--lines", "a2,c2"]
     assert main([*command, *wider]) == 0
     earlier = file.read_bytes()
     assert main(command) == 0 and file.read_bytes() not in (earlier, b"")
+
+
+def test_an_atlas_keeps_each_answer_that_the_run_does_not_settle(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    stored = (ROOT / "notebooks/atlas.csv").read_bytes()
+    (file := tmp_path / "f").write_bytes(stored)
+    for options in "--cells 4", "--cells 4 --basis --also 3,11,3 5,5,3 --budget 10":
+        assert main(f"atlas f {options}".split()) == 0 and file.read_bytes() == stored
+    assert "were kept" in capsys.readouterr().out
+    file.write_bytes(
+        b"rows,cols,k,hypothesis,x_can_lose,value\r\n9,9,3,TRUE,,1\r\n1,2,2,True,,\r\n"
+    )
+    assert main(["atlas", "f", "--cells", "2", "--basis"]) == 0
+    assert file.read_text().split()[1:] == ["1,2,2,False,False,0,argument", "9,9,3,True,,1,"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "cause"),
+    [
+        ("\n3,11,3,True,False,1", "--wrap", "has flat boards"),
+        (",wrap\n3,11,3,True,False,1,True", "", "has tori"),
+        ("\n3,11,3,perhaps,False,1", "", "cannot read"),
+        ("\n3,11,3,True,False,1" * 2, "", "twice"),
+    ],
+)
+def test_an_atlas_that_cannot_be_added_to_is_left_alone(rows, options, cause, tmp_path, capsys):
+    text = f"rows,cols,k,hypothesis,x_can_lose,value{rows}\n"
+    (file := tmp_path / "f").write_text(text)
+    assert main(["atlas", str(file), "--cells", "2", *options.split()]) == 2
+    assert cause in capsys.readouterr().err and file.read_text() == text
 
 
 @pytest.mark.parametrize("by_search", [False, True])

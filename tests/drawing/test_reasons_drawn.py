@@ -40,7 +40,8 @@ def test_each_kind_shows_what_to_play(panel_of):
     crowding, words = panel_of(Board(4, 4, 4), "O", O)
     assert (crowding.lit, crowding.notes["a1"], crowding.notes["b1"]) == (["a1"], "3", "2")
     assert "divided by 16" in words
-    assert panel_of(Board().after("b1"))[0].lit == ["a2", "c2", "a3", "c3"]
+    several, _ = panel_of(Board().after("b1"))
+    assert (several.lit, several.notes) == (["a2", "c2", "a3", "c3"], {"a2": "take"})
     spare, _ = panel_of(Board().after("a1"))
     assert (spare.lit, spare.notes["a3"]) == (["c2"], "spare")
     assert spare.pairs == (("b1", "b3"), ("c1", "c3"), ("a2", "b2"))

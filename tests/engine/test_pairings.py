@@ -1,6 +1,7 @@
 """`explain` finds a pairing wherever a slow, obvious search does, and takes the easiest."""
 
 from collections import Counter
+from contextlib import nullcontext
 from itertools import product
 from random import Random
 
@@ -11,9 +12,11 @@ from samples import DRAW, GOALS, OTHER, O, X, one_of_each_class
 
 from tictac import Board, Player, can_force, explain, positions, tables
 from tictac.engine import plans
+from tictac.engine.causes import Pairing, causes
 from tictac.engine.claims import Claim
 from tictac.engine.pairings import easiest_pairing
 from tictac.engine.reasons import Reason
+from tictac.engine.search.arguments import Argument
 from tictac.rules.geometry import members
 
 
@@ -96,6 +99,40 @@ def test_nearly_every_position_of_tic_tac_toe_has_an_argument(goal, count):
     assert sum(explain(board, "O", goal).basis == "argument" for board in unfinished) == count
 
 
+@pytest.mark.parametrize("start", [Board(), Board(2, 4, first="O"), OTHER[1]], ids=repr)
+def test_the_one_test_of_a_pairing_passes_just_those_that_the_obvious_one_does(start):
+    naive, seen = twin(start), Counter()
+    unfinished = [board for board in one_of_each_class(positions(start)) if board.moves]
+    for board, goal in product(unfinished[2::12], GOALS[1:-1]):
+        s, me = flat(board), board.to_move.other
+        empty = [i for i, mark in enumerate(s) if mark == "."]
+        for spare in empty if len(empty) % 2 else [None]:
+            for pairs in ways_to_pair([i for i in empty if i != spare]):
+                bits = [1 << one | 1 << two for one, two in pairs]
+                pairing = Pairing(bits, spare=0 if spare is None else 1 << spare)
+                works = bool(difficulty(naive, s, str(me), results(goal), pairs, spare))
+                with nullcontext() if works else pytest.raises(RuntimeError):
+                    causes(board, me, goal, pairing)
+                seen[works] += 1
+    assert seen[True] and seen[False]
+
+
+@pytest.mark.parametrize(
+    ("pairing", "fault"),
+    [
+        (Pairing([0b110, 0b11000, 0b11000000], 0b100000000, 0b100000), "lets O complete a line"),
+        (Pairing([0b110, 0b1100]), "uses a cell twice"),
+        (Pairing([0b11]), "one that is taken"),
+        (Pairing([0b110], spare=0b1000), "out of turn"),
+    ],
+)
+def test_a_faulty_pairing_is_never_explained(pairing, fault, monkeypatch):
+    faulty = Argument("pairing", Player.O, pairing)
+    monkeypatch.setattr(plans, "plan_for", lambda board, *_: plans.Plan(board, ~O, faulty))
+    with pytest.raises(RuntimeError, match=f"a bug in tictac.*{fault}"):
+        explain(Board().after("a1"), "O", ~O)
+
+
 def test_ten_empty_cells_are_the_most():
     assert explain(Board(3, 4).after("a1")).argument == "pairing"
     assert explain(Board(3, 4)).basis == "table"
@@ -103,7 +140,6 @@ def test_ten_empty_cells_are_the_most():
 
 def test_only_explain_tries_every_pairing(monkeypatch):
     assert explain(Board(1, 3, 2)).argument == "pairing"
-    plans.plan_to_explain.cache_clear()
     monkeypatch.setattr(plans, "easiest_pairing", None)
     assert can_force(Board().after("a1"), "O", X)
     assert tables.atlas(2, also=(1, 3, 2), basis=True).basis[1, 3, 2] == "table"
@@ -121,7 +157,7 @@ def test_what_is_left_of_the_pairs_is_a_true_reason_to_the_end_of_the_game(start
     for board, goal in product(chance.sample(early, min(12, len(early))), GOALS[1:-1]):
         plan = plans.plan_to_explain(board, Player.O, goal)
         while plan and plan.is_by_pairs:
-            reason = Reason(Claim(plan.start, "O", goal), plan=plan)
+            reason = Reason(Claim(plan.start, "O", goal), kept=plan)
             follower = follower_of(reason, plan.start, goal, naive)
             assert follower.follow(reason.why), (plan.start, goal, reason)
             following = {move: plan.after(move) for move in plan.start.moves}

@@ -1,7 +1,9 @@
 """A reason is a claim: its verdict, its strategy, its pairs and its words are all checked."""
 
+import gc
 import pickle
 import re
+import weakref
 from collections import Counter
 from functools import cache
 from itertools import product
@@ -25,7 +27,9 @@ from tictac import (
     positions,
 )
 from tictac.engine import claims, plans
+from tictac.engine.reasons import Reason
 from tictac.engine.search import arguments, kernel, searcher
+from tictac.rules.board import geometry_of
 from tictac.strategies import anywhere, loser, winner
 
 STARTS = [
@@ -72,11 +76,46 @@ def test_every_reason_at_every_position(start):
             assert gets_its_way(naive, reason, wanted)(board), (board, goal)
             follower = follower_of(reason, board, goal, naive)
             assert follower.follow(reason.why), (board, goal, reason)
+            follower.check_strategy(reason.strategy, board)
             if reason.argument == "crowding":  # as its picture shows them
                 assert reason.found.weights() == follower.weights(flat(board))
             pairs = {frozenset(pair) for pair in follower.partner.items()}
             assert (set(map(frozenset, reason.pairs)), reason.spare) == (pairs, follower.spare)
     assert len(kinds) > 1, kinds
+
+
+@pytest.mark.parametrize("method", ["table", "search"])
+def test_a_third_of_the_classes_of_tic_tac_toe_with_every_goal(method):
+    """The quick form of the test above, which also runs on other versions of the libraries."""
+    naive, kinds = twin(Board()), Counter()
+    for board, goal in product(one_of_each_class(positions(Board()))[::3], GOALS):
+        reason = Reason(claims.Claim(board, "O", goal, method=method))
+        assert reason.holds == naive.force(flat(board), "O", results(goal)), (board, goal)
+        follower = follower_of(reason, board, goal, naive)
+        assert follower.follow(reason.why), (board, goal, reason)
+        follower.check_strategy(reason.strategy, board)
+        kinds[reason.argument] += 1
+    assert len(kinds) == 5, kinds
+
+
+def test_the_answers_of_a_table_are_few_and_its_length_is_that_of_the_longest_game():
+    board = Board(3, 4).after("a1 b1 d3 c1")
+    naive, timed = twin(board), 0
+    for position in one_of_each_class(positions(board))[:40]:
+        reason = explain(position, "O", lambda end: end.outcome == X)
+        assert follower_of(reason, position, X, naive).follow(reason.why), (position, reason)
+        timed += "hurries" in reason.why
+    assert timed
+
+
+def test_a_reason_keeps_no_board_alive():
+    cells = Board(15, 15).cells
+    first = weakref.ref(geometry_of(board := Board(15, 15, 9, holes=cells[:2])))
+    explain(board)
+    for n in range(2, 90):
+        explain(board := Board(1, 26, 9, holes=[(0, n % 20), (0, 20 + n // 20)]))
+    gc.collect()
+    assert first() is None
 
 
 @pytest.mark.slow
@@ -119,6 +158,7 @@ def test_a_plan_has_a_move_only_where_that_keeps_its_promise():
     [
         (Board(), "O", X, "mirror", "^O cannot force X to win. X moves next, and takes b2. "),
         (Board(8, 8, wrap=True), "O", X, "mirror", "shift of 4 columns.*No draw gives"),
+        (Board().after("b1 a2 c2"), "O", X, "pairing", "takes a3.*After a3, no draw is possible"),
         (Board(6, 6, wrap=True), "O", X, "mirror", "No draw is possible from here, so X must"),
         (Board(6, 4, wrap=True), "O", X, "mirror", "shift of 3 rows and 2 columns"),
         (Board.parse("O..X/..../.X.."), "O", ~O, "mirror", "takes c3.*from left to right"),

@@ -179,8 +179,8 @@ def test_an_even_box_needs_no_search():
 
 @pytest.mark.slow
 def test_one_question_lists_each_mirrors_draws_once(monkeypatch):
-    listed, listing = [], arguments._draws_against
-    monkeypatch.setattr(arguments, "_draws_against", lambda *x: listed.append(x) or listing(*x))
+    listed, listing = [], arguments.draws_allowed
+    monkeypatch.setattr(arguments, "draws_allowed", lambda *x: listed.append(x) or listing(*x))
     arguments.best_mirror.cache_clear()
     with pytest.raises(LimitError):
         can_force(Board(5, 6), "O", X, budget=2 * searcher.UNCOMPILED_NODES)

@@ -40,7 +40,9 @@ def test_the_words_on_larger_boards_and_every_kind_of_sentence(samples):
     """test_reasons.py follows the words at every position of several small boards."""
     used = set()
     for arguments, words in samples:
-        assert follower_of(*arguments).follow(words), arguments
+        follower = follower_of(*arguments)
+        assert follower.follow(words), arguments
+        follower.check_strategy(arguments[0].strategy, arguments[1])
         used |= {understood(sentence)[0] for sentence in words.removesuffix(".").split(". ")}
     unused = [method.__name__ for method in SENTENCES.values() if method not in used]
     assert unused == ["all_end_well"]  # which only a predicate needs
@@ -81,7 +83,7 @@ def test_the_words_of_a_search_and_of_a_predicate(method):
         (Board().after("a1"), "O", r"O leaves a3.*?\. "),
         (Board().after("a1"), "O", r", or the spare cell"),
         (Board().after("a1"), "O", r" if it is empty"),
-        (Board().after("a1"), "O", r" No draw gives.*"),
+        (Board().after("a1"), "O", r" After c2, no draw gives.*"),
         (Board().after("b1 a2"), "O", r", or a1 if X has taken c2"),
         (DOUBLE_NEED, "X", r"Lines of one player .*?\. "),
     ],
@@ -93,3 +95,11 @@ def test_the_follower_fails_if_the_words_say_less(board, player, left_out):
     assert cuts == 1
     with pytest.raises((AssertionError, KeyError)):
         assert follower_of(reason, board, X).follow(fewer)
+
+
+def test_the_follower_takes_here_for_the_position_that_was_asked_about():
+    reason = explain(board := Board().after("b1 a2 c2"))
+    words = reason.why.replace("After a3, no draw is possible", "No draw is possible from here")
+    assert follower_of(reason, board, X).follow(reason.why)
+    with pytest.raises(AssertionError):
+        follower_of(reason, board, X).follow(words)

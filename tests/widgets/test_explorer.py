@@ -626,12 +626,47 @@ def test_the_pairs_stay_for_as_long_as_the_user_follows_them(moves):
         while (board := widget.board).moves:
             said = {cell: notes(widget)[cell] for cell in board.moves}
             untouched = {pair for pair in pairs if set(pair) <= set(board.moves)}
-            assert {x for x in said.items() if x[1] in board.cells} == untouched, board
+            named = {pair for pair in untouched if said[pair[0]] != "take"}
+            assert {x for x in said.items() if x[1] in board.cells} == named, board
             spares |= {cell for cell in said if said[cell] == "spare"}
-            due = [cell for cell in said if said[cell] == "take"] or [x for x, _ in untouched]
+            due = [cell for cell in said if said[cell] == "take"]
+            assert due == re.findall(r"next, and takes (\w+)", shown(widget, "reason"))
             click(widget, chance.choice(sorted(due if board.to_move is reason.prover else said)))
         assert (widget.board.outcome == X) == reason.holds
     assert (reason.spare in spares) == (len(spares) > 1) == bool(reason.spare)
+
+
+def test_when_the_spare_is_taken_a_cell_reads_take_and_the_new_spare_is_announced():
+    choose(widget := explore(), "mode", "the pairs")
+    click(widget, "a1", "c2", "a3")
+    assert notes(widget)["b1"] == "take" and "becomes the spare" in shown(widget, "reason")
+    click(widget, "b1")
+    assert notes(widget)["b3"] == "spare"
+
+
+@pytest.mark.parametrize("by_search", [False, True])
+@pytest.mark.parametrize("start", [Board(3, 4), Board().after("b1 a2")], ids=str)
+def test_the_screen_after_an_arrow_says_to_take_its_cell(start, by_search, monkeypatch):
+    if by_search:
+        only_search(monkeypatch)
+    choose(widget := explore(start), "mode", "the pairs")
+    arrows = {cell: note[1:] for cell, note in notes(widget).items() if note.startswith("→")}
+    assert len(arrows) == (1 if by_search else len(start.moves))
+    for move, answer in arrows.items():
+        click(widget, move)
+        assert notes(widget)[answer] == "take" and f"takes {answer}." in shown(widget, "reason")
+        click(widget, "undo")
+
+
+def test_a_user_who_does_not_wait_gets_the_same_advice():
+    widget = explore(Board(3, 4))
+    for cell in "a1", "a2", "b1":
+        widget._answer(Event("cell", cell, {}))
+    wait(widget)
+    click(patient := explore(Board(3, 4)), "a1", "a2", "b1")
+    assert shown(widget, "reason") == shown(patient, "reason")
+    click(widget, "undo", "undo")
+    assert "takes a2." in shown(widget, "reason")
 
 
 def test_the_pairs_go_when_the_prover_leaves_them():

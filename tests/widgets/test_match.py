@@ -1,6 +1,7 @@
 """`play`, without a browser."""
 
 import re
+import sys
 from random import Random
 
 import pytest
@@ -148,3 +149,8 @@ def test_an_empty_seed_is_a_random_one(name):
         click(widget, "new")
         seeds.add(shown(widget, "seed"))
     assert len(seeds) > 1
+
+
+def test_an_opponent_that_exits_does_not_end_the_kernel():
+    click(widget := play(opponent=lambda board: sys.exit(1)), "b2")
+    assert shown(widget, "error") == "SystemExit: 1" and widget.board == Board()

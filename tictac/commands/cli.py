@@ -183,19 +183,28 @@ def _site(arguments: Arguments) -> int:
 
 
 def _atlas(arguments: Arguments) -> None:
+    """An answer that is in the file stays, unless this run settles it. It may have taken hours."""
     from tictac.tables import atlas
+    from tictac.tables.results import earlier_atlas
 
     _refuse_another_kind(arguments.file, "an atlas", _ATLAS)
-    with files.replacing(arguments.file) as file:  # opened first, so that a bad path fails first
+    path = files.as_path(arguments.file)
+    earlier_atlas(path, arguments.wrap)  # so that a refusal comes before the work
+    with files.replacing(path) as file:  # opened first, for the same reason
         table = atlas(
             arguments.cells,
             also=arguments.also,
             budget=arguments.budget,
             wrap=arguments.wrap,
             basis=arguments.basis,
-        )
+        ).convert_dtypes()
+        solved = len(table)
+        if (earlier := earlier_atlas(path, arguments.wrap)) is not None:
+            columns = max(list(table), list(earlier), key=len)  # one may lack the basis
+            table = table.combine_first(earlier)[columns].sort_index()
         file.write(table.to_csv(lineterminator="\n").encode())
-    print(f"Wrote {len(table)} boards to {arguments.file}")
+    kept = f", of which {len(table) - solved} were kept from it" if len(table) > solved else ""
+    print(f"Wrote {len(table)} boards to {arguments.file}{kept}")
 
 
 def _reproduce(arguments: Arguments) -> int:

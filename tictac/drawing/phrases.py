@@ -46,6 +46,7 @@ PHRASES = words.PHRASES | {
     "works_key": "a move that works for {player}",
     "answers_key": "An arrow gives {player}'s answer to a move in its cell.",
     "usual_answer_key": "{player}'s answer to a move in any unmarked cell",
+    "take_note": "take",
     "spare_note": "spare",
     "ends_note": "ends",
     "weights_key": "A cell weighs its number divided by {n}.",

@@ -49,7 +49,9 @@ def _panel(sheet: Sheet, reason: Reason) -> Panel:
 
 def _cells_that_work(sheet: Sheet, found: Findings) -> Panel:
     key = _lit_key(sheet, found.cells, sheet.say("works_key", player=found.prover))
-    return Panel(found.start, lit=found.cells, key=key)
+    named = found.example if len(found.cells) > 1 else ()  # the one that the words say to take
+    notes = dict.fromkeys(named, sheet.say("take_note"))
+    return Panel(found.start, lit=found.cells, notes=notes, key=key)
 
 
 def _answers(sheet: Sheet, found: Findings) -> Panel:

@@ -14,7 +14,8 @@ from tictac.rules.outcomes import Player
 class Findings(NamedTuple):
     start: Board
     prover: Player
-    cells: Sequence[str] = ()  # that work, if the prover is to move
+    first_move: str | None = None  # the prover's, if it is to move
+    cells: Sequence[str] = ()  # that work, of which that is one
     answers: Mapping[str, str] = {}  # otherwise, to moves that do not end the game
     is_complete: bool = False  # a table gives every cell or answer, and a search just one
     length: int = 0  # with a table's answers: the most further moves, if the prover then hurries
@@ -26,16 +27,19 @@ class Findings(NamedTuple):
         return {cell: [x for x in self.answers if self.answers[x] == cell] for cell, _ in counts}
 
     @property
-    def first_move(self) -> str | None:
-        return next(iter(self.cells), None)
-
-    @property
     def example(self) -> Sequence[str]:
         """Moves that keep the verdict: the prover's, or one of the opponent's and its answer."""
-        return self.cells[:1] or next(iter(self.answers.items()), ())
+        return [self.first_move] if self.first_move else next(iter(self.answers.items()), ())
+
+    def after(self, move: str) -> "Findings | None":
+        """The answer that these findings give to a move, if they give one."""
+        if answer := self.answers.get(move):
+            return Findings(self.start.after(move), self.prover, answer, [answer])
+        return None
 
 
-def from_table(claim: Claim) -> Findings:
+def from_table(claim: Claim, first: str | None = None) -> Findings:
+    """`first` is a move that is known to work, and is to be the one named."""
     board = claim.start
     for_player = pace(board, claim.player, claim.goal, claim.budget)
     prover, sign = (claim.player, 1) if for_player(board) > 0 else (claim.player.other, -1)
@@ -46,12 +50,14 @@ def from_table(claim: Claim) -> Findings:
 
     if board.to_move is prover:
         cells = [move for move, speed in speeds(board).items() if speed > 0]
-        return Findings(board, prover, cells, is_complete=True)
+        return Findings(board, prover, first or next(iter(cells), None), cells, is_complete=True)
     replies = {move: speeds(child) for move, child in board.children() if child.moves}
     working = {move: {x for x in its if its[x] > 0} for move, its in replies.items()}
     answers = _few_answers(board, working)
     lengths = (moves_needed(board, replies[move][answers[move]]) or 0 for move in answers)
-    return Findings(board, prover, (), answers, is_complete=True, length=max(lengths, default=1))
+    return Findings(
+        board, prover, answers=answers, is_complete=True, length=max(lengths, default=1)
+    )
 
 
 def _few_answers(board: Board, working: dict[str, set[str]]) -> dict[str, str]:
@@ -59,7 +65,7 @@ def _few_answers(board: Board, working: dict[str, set[str]]) -> dict[str, str]:
     answers: dict[str, str] = {}
     while left := [move for move in working if move not in answers]:
         counts = Counter(cell for move in left for cell in working[move])
-        best = max(board.moves, key=counts.__getitem__)
+        best = max((cell for cell in board.moves if counts[cell]), key=counts.__getitem__)
         answers |= {move: best for move in left if best in working[move]}
     return answers
 
@@ -82,5 +88,5 @@ def from_search(claim: Claim, holds: bool) -> Findings:
     move, answer = next(kept, (next(iter(turns)), ""))
     answer = answer or str(claim.move_to(holds, dict(turns[move].children())))
     if board.to_move is prover:
-        return Findings(board, prover, [answer])
+        return Findings(board, prover, answer, [answer])
     return Findings(board, prover, answers={move: answer})

@@ -1,25 +1,18 @@
 """Finding a pairing on a small board, by trying every way to pair its empty cells.
 
 The prover makes its move, if it is to move. The empty cells are then paired off, with one spare
-if their number is odd. The prover answers each move with its partner, and leaves the spare to the
-opponent, who moves last. The pairing proves the claim if it rules out each unwanted outcome:
-
-    The opponent's win   Each line of the opponent's needs both cells of a pair.
-    The prover's win     Each line of the prover's needs both cells of a pair, or the spare.
-                         Or its cells' partners complete a line for the opponent first. That counts
-                         only if there is no spare, and the opponent's win is wanted.
-    A draw               No draw gives the opponent just the spare and one cell of every pair.
+if their number is odd. The filters here make the tests of `causes.py` on all those ways at once.
 
 This gives reasons, and not speed, so only `explain` uses it. Sets of cells are bits.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import combinations, filterfalse
 from operator import itemgetter
-from typing import NamedTuple
 
-from tictac.engine.filling import fillings, needs_of
+from tictac.engine.causes import Pairing, draws_allowed
+from tictac.engine.filling import needs_of
 from tictac.engine.search.arguments import harmful_needs
 from tictac.rules.board import Board, open_cells
 from tictac.rules.geometry import members
@@ -30,24 +23,21 @@ MOST_CELLS = 10  # empty, after the prover's move. They can be paired in 945 way
 Groups = tuple[int, ...]  # the pairs, and any spare cell as a group of one
 
 
-class Pairing(NamedTuple):
-    pairs: Sequence[int] = ()
-    spare: int = 0  # the cell that the prover leaves to the opponent, if there is one
-    first: int = 0  # the cell that the prover must take first, if there is one
-
-
-def easiest_pairing(board: Board, prover: Player, target: Outcome) -> Pairing | None:
+def easiest_pairing(
+    board: Board, prover: Player, target: Outcome, first: str | None = None
+) -> Pairing | None:
     """Of the pairings with which `prover` forces `target`, the one that is easiest to check.
 
     That is one that does not rely on the opponent completing a line first, and then one with the
-    most pairs of neighbours.
+    most pairs of neighbours. With `first`, the prover must begin with that move.
     """
     is_to_move = board.to_move is prover
     if not 0 < len(board.moves) - is_to_move <= MOST_CELLS:
         return None
     empty = open_cells(board)
     far_apart = {pair for pair in _pairs(empty) if not _are_neighbours(board, pair)}
-    starts = [child for _, child in board.children() if child.moves] if is_to_move else [board]
+    children = (child for move, child in board.children() if first in (None, move))
+    starts = [child for child in children if child.moves] if is_to_move else [board]
     found = [
         ((needs_partners, len(far_apart.intersection(groups))), groups)
         for start in starts
@@ -69,7 +59,8 @@ def _working(board: Board, prover: Player, target: Outcome) -> Iterator[tuple[Gr
     pairs = _pairs(empty)
     groups = pairs + _singles(empty)
     own, theirs = harmful_needs(board, prover, target)
-    draws = [] if Outcome.DRAW in target else _draws(board, prover.other)
+    every_draw = draws_allowed(board, prover, Pairing(), Budget(SEARCH_NODES))
+    draws = () if Outcome.DRAW in target else every_draw
     may_use_partners = empty.bit_count() % 2 == 0 and prover.other.wins in target
     wanted_lines = needs_of(board)[prover.other] if may_use_partners else set()
 
@@ -99,13 +90,6 @@ def _working(board: Board, prover: Player, target: Outcome) -> Iterator[tuple[Gr
 
 def _partners(cells: int, pairs: Groups) -> int:
     return sum([pair & ~cells for pair in pairs if pair & cells])
-
-
-def _draws(board: Board, player: Player) -> list[int]:
-    """For each way to fill the board with no line, the empty cells that the player gets."""
-    empty = open_cells(board)
-    found = fillings(board, empty, needs_of(board), Budget(SEARCH_NODES))
-    return [xs if player is Player.X else empty ^ xs for xs in found]
 
 
 def _groupings(cells: int) -> list[Groups]:

@@ -3,31 +3,34 @@
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
-from tictac.engine.pairings import Pairing, easiest_pairing
+from tictac.engine.causes import Cause, Pairing, causes
+from tictac.engine.pairings import easiest_pairing
 from tictac.engine.search.arguments import Argument, by_argument, harmful_needs
 from tictac.engine.search.kernel import CROWDING, MIRROR, MIRROR_FIRST, PAIRING
 from tictac.rules.board import Board, follows, geometry_of, marks_of, open_cells
 from tictac.rules.geometry import members
 from tictac.rules.outcomes import Outcome, Player
-from tictac.support.limits import charge
+from tictac.support.limits import PER_CELL_WEIGHED, charge
 
 
 class Plan:
     """How an argument's prover forces `target` from `start`."""
 
-    def __init__(
-        self, start: Board, target: Outcome, argument: Argument, pairing: Pairing | None = None
-    ) -> None:
-        """`pairing` takes the place of the argument's own pairs."""
+    def __init__(self, start: Board, target: Outcome, argument: Argument) -> None:
         self.start = start
         self.target = target
         self.argument = argument
         self.prover = argument.prover
-        self.pairs, self.spare, self.first = pairing or _pairing_of(start, argument)
+        self.pairs, self.spare, self.first = argument.pairing
 
     @property
     def is_by_pairs(self) -> bool:
         return self.argument.kind in ("mirror", "pairing")
+
+    @cached_property
+    def causes(self) -> dict[Player, dict[int, Cause]]:
+        """Why the pairs prevent each unwanted line. Raises if they do not prove the claim."""
+        return causes(self.start, self.prover, self.target, self.argument.pairing)
 
     @cached_property
     def first_move(self) -> str | None:
@@ -43,7 +46,7 @@ class Plan:
         if board.to_move is not self.prover or not follows(board, self.start):
             return None
         if self.argument.kind == "immediate":
-            charge(_looked_at(board) // 100)
+            charge(_looked_at(board), PER_CELL_WEIGHED)
             # Either a move ends the game as the prover wants, or any move will do.
             endings = (m for m, x in board.children() if x.outcome and x.outcome in self.target)
             return next(endings, board.moves[0])
@@ -63,7 +66,7 @@ class Plan:
             left = Pairing(untouched, self.spare | partner)
         else:
             return None
-        return Plan(board, self.target, self.argument, left)
+        return Plan(board, self.target, self.argument._replace(pairing=left))
 
     @cached_property
     def with_all_cells_paired(self) -> "Plan":
@@ -74,13 +77,19 @@ class Plan:
         """
         others = [1 << number for number in members(open_cells(self.start) ^ sum(self.pairs))]
         more = [one | other for one, other in zip(others[::2], others[1::2], strict=False)]
-        return Plan(self.start, self.target, self.argument, Pairing([*self.pairs, *more]))
+        whole = Pairing([*self.pairs, *more])
+        return Plan(self.start, self.target, self.argument._replace(pairing=whole))
 
     def _by_pairs(self, board: Board) -> int:
         """The cells that the rule allows; none if the prover has not kept to it.
 
-        Answer in a pair that the opponent has begun, or take a cell outside the pairs, or begin
-        a pair. Never take the spare.
+        The rule: answer in a pair that the opponent has begun, or else take a cell outside the
+        pairs, or else begin a pair. Never take the spare.
+
+        The invariant, at each of the prover's turns: it can still end with its first cell and one
+        cell of every pair, and without the spare. So at most one pair waits for an answer.
+        And a pair that the prover has begun is still open only if no cell is left outside the
+        pairs, and the opponent has begun another in place of closing it.
         """
         if self.first and board == self.start:
             return self.first
@@ -90,11 +99,13 @@ class Plan:
         unanswered = [pair & empty for pair in self.pairs if pair & empty and pair & theirs]
         begun_by_me = [pair for pair in self.pairs if pair & empty and pair & mine]
         unpaired = empty & ~sum(self.pairs)
-
-        is_unsplit = any(pair in (pair & mine, pair & theirs) for pair in self.pairs)
-        is_behind = len(unanswered) > 1 or self.first & ~mine
-        is_ahead = len(begun_by_me) > (0 if unpaired else len(unanswered)) or self.spare & mine
-        if is_unsplit or is_behind or is_ahead:
+        invariant_holds = (
+            mine & (self.first | self.spare) == self.first
+            and not any(pair in (pair & mine, pair & theirs) for pair in self.pairs)
+            and len(unanswered) <= 1
+            and len(begun_by_me) <= (1 if unanswered and not unpaired else 0)
+        )
+        if not invariant_holds:
             return 0
         return sum(unanswered) or unpaired & ~self.spare or sum(untouched)
 
@@ -104,7 +115,7 @@ class Plan:
 
     def _gains(self, board: Board) -> dict[int, int]:
         """For each empty cell, the weight of the opponent's harmful lines, less the prover's."""
-        charge(_looked_at(board) // 100)
+        charge(_looked_at(board), PER_CELL_WEIGHED)
         own, theirs = harmful_needs(board, self.prover, self.target)
         gains = dict.fromkeys(members(open_cells(board)), 0)
         for sign, needs in (-1, own), (1, theirs):
@@ -122,14 +133,6 @@ class Plan:
         return {cells[n]: Fraction(gain, unit) for n, gain in self._gains(self.start).items()}
 
 
-def _pairing_of(start: Board, argument: Argument) -> Pairing:
-    if not (mirror := argument.mirror):
-        return Pairing(argument.pairs)
-    paired = members(open_cells(start) ^ mirror.first_move)
-    pairs = [1 << n | mirror.image[n] for n in paired if mirror.image[n] > 1 << n]
-    return Pairing(pairs, first=mirror.first_move)
-
-
 def _looked_at(board: Board) -> int:
     """The cells of all the lines, which a move by weight or by its result goes through."""
     return sum(map(len, geometry_of(board).lines_through))
@@ -144,13 +147,14 @@ def plan_for(board: Board, player: Player, goal: Outcome) -> Plan | None:
     return None
 
 
-@lru_cache(maxsize=1024)  # the explorer asks again about each position of its game
-def plan_to_explain(board: Board, player: Player, goal: Outcome) -> Plan | None:
-    """As `plan_for`, and failing that any pairing that works."""
-    if plan := plan_for(board, player, goal):
+def plan_to_explain(
+    board: Board, player: Player, goal: Outcome, first: str | None = None
+) -> Plan | None:
+    """As `plan_for`, and failing that any pairing that works. `first` must be its first move."""
+    if (plan := plan_for(board, player, goal)) and first in (None, plan.first_move):
         return plan
     targets = {player: goal, player.other: ~goal}
     for prover in board.to_move.other, board.to_move:  # the side to move has more to try
-        if pairing := easiest_pairing(board, prover, targets[prover]):
-            return Plan(board, targets[prover], Argument("pairing", prover), pairing)
+        if pairing := easiest_pairing(board, prover, targets[prover], first):
+            return Plan(board, targets[prover], Argument("pairing", prover, pairing))
     return None

@@ -18,6 +18,8 @@ from tictac.rules.outcomes import Outcome, Player
 from tictac.rules.words import ENGLISH, Words, are_names
 from tictac.support.errors import StrategyError, TictacError, quote
 
+Found = Plan | Findings
+
 
 def explain(
     board: Board,
@@ -30,6 +32,19 @@ def explain(
     return Reason(Claim(board, player, goal, budget))
 
 
+def _find(question: Claim, holds: bool | None, kept: Found | None) -> Found:
+    """An argument if there is one, and otherwise what a table or the search says to play."""
+    if isinstance(kept, Plan):
+        return kept
+    board, goal = question.start, question.goal
+    first = kept.first_move if kept else None
+    if isinstance(goal, Outcome) and (plan := plan_to_explain(board, question.player, goal, first)):
+        return plan
+    if question.method != "search":
+        return from_table(question, first)
+    return kept or from_search(question, question.holds_at(board) if holds is None else holds)
+
+
 class Reason:
     """A verdict, with what to play and, if one is found, a short argument. Made by `explain`.
 
@@ -40,26 +55,25 @@ class Reason:
     """
 
     def __init__(
-        self, question: Claim, holds: bool | None = None, plan: Plan | None = None
+        self, question: Claim, holds: bool | None = None, kept: Found | None = None
     ) -> None:
-        """A caller who has the verdict already, or an argument, can give it."""
+        """A caller can give the verdict, or what is left of an earlier reason's advice."""
         self._claim = question
         self._board = board = question.start
-        player, goal = question.player, question.goal
-        if plan is None and isinstance(goal, Outcome):
-            plan = plan_to_explain(board, player, goal)
+        self.found = found = _find(question, holds, kept)
+        plan = found if isinstance(found, Plan) else None
+        if plan and plan.is_by_pairs:
+            _ = plan.causes  # so that a faulty pairing gives no verdict
         self.basis = "argument" if plan else "search" if question.method == "search" else "table"
-        self.found: Plan | Findings
-        if self.basis == "search":
-            self.found = from_search(question, question.holds_at(board) if holds is None else holds)
-        else:
-            self.found = plan or from_table(question)
-        self.prover = self.found.prover
-        self.holds = self.prover is player
+        self.prover = found.prover
+        self.holds = self.prover is question.player
         self.argument = plan.argument.kind if plan else None
         self.pairs = tuple(map(geometry_of(board).named, plan.pairs)) if plan else ()
         self.spare = geometry_of(board).named(plan.spare)[0] if plan and plan.spare else None
-        self._moves = {board: self.found.first_move}
+        # A move that the reason names is the move that its strategy plays.
+        self._moves = {board: found.first_move}
+        if isinstance(found, Findings):
+            self._moves |= {board.after(move): cell for move, cell in found.answers.items()}
 
     @cached_property
     def why(self) -> str:

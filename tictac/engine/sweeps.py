@@ -104,7 +104,7 @@ class Table:
         self.blocks: dict[Key, Array] = {}
         layout = self.layout
         self.nbytes = layout.size * np.dtype(measure.dtype).itemsize
-        limits.charge(layout.size // 10_000)
+        limits.charge(layout.size, limits.PER_TABLE_ENTRY)
         _make_room(self.nbytes + _OVERHEAD)
         with progress("Solving", layout.size, "boards") as advance:
             for t in reversed(range(layout.n + 1)):

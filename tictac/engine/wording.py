@@ -55,8 +55,7 @@ def _immediate(plan: Plan, say: Words) -> list[str]:
 
 
 def _mirror(plan: Plan, say: Words) -> list[str]:
-    assert plan.argument.mirror
-    answer = _name_of_mirror(plan.start, plan.argument.mirror.image)
+    answer = _name_of_mirror(plan.start, list(plan.argument.image))
     then = "After that, " if plan.first_move else ""
     me = say.names[plan.prover]
     return [f"{then}{me} answers each move with {answer}, which pairs off the empty cells."]
@@ -84,7 +83,8 @@ def _pairing(plan: Plan, say: Words, is_drawn: bool) -> list[str]:
     """What to play. Only the cases that can arise are told."""
     me, other = say.names[plan.prover], say.names[plan.prover.other]
     named = geometry_of(plan.start).named
-    board = _when_pairs_begin(plan)
+    begins_pair = plan.first_move in named(sum(plan.pairs))
+    board = plan.start if begins_pair else plan.start.after(*plan.example)
     outside = open_cells(board) & ~sum(plan.pairs) & ~plan.spare
     then = "After that, " if board != plan.start else ""
     pairs = ["–".join(named(pair)) for pair in plan.pairs]
@@ -104,60 +104,54 @@ def _pairing(plan: Plan, say: Words, is_drawn: bool) -> list[str]:
             f"In every other case {me} takes any cell outside the pairs or, if those are all "
             "taken, a cell of an untouched pair."
         )
-    elif plan.spare or board.to_move is plan.prover:
+    elif plan.spare or begins_pair:
         said.append(f"{answer} if it is empty.")
-        said.append(f"In every other case {me} takes a cell of an untouched pair.")
+        said.append(
+            f"In every other case {me} takes a cell of an untouched pair, whose other cell then "
+            "becomes the spare."
+        )
     else:
         said.append(f"{answer}.")
     return [*said, "So neither player gets both cells of a pair."]
 
 
-def _when_pairs_begin(plan: Plan) -> Board:
-    """The position after the prover's first move, unless that is itself in a pair."""
-    paired = geometry_of(plan.start).named(sum(plan.pairs))
-    if plan.first_move is None or plan.first_move in paired:
-        return plan.start
-    return plan.start.after(plan.first_move)
-
-
 def _why_pairs_work(plan: Plan, say: Words) -> list[str]:
     """For a mirror or a pairing: a sentence on each outcome that the prover must rule out."""
-    board = _when_pairs_begin(plan)
-    if board.outcome is not None:
-        return [f"That ends the game in {say.describe(board.outcome)}."]
-    sides = plan.prover, plan.prover.other
-    said = [_why_no_line(plan, board, side, say) for side in sides if side.wins not in plan.target]
+    if ending := plan.start.after(*plan.example).outcome:
+        return [f"That ends the game in {say.describe(ending)}."]
+    said = [_why_no_line(plan, side, say) for side in plan.causes]
     if Outcome.DRAW not in plan.target:
-        said.append(_why_no_draw(plan, board, say))
+        said.append(_why_no_draw(plan, say))
     return said
 
 
-def _why_no_line(plan: Plan, board: Board, side: Player, say: Words) -> str:
-    needs = needs_of(board)[side]
-    if not needs:
-        return f"There is no line that {say.names[side]} can still complete."
-    without_pair = [need for need in needs if not any(need & x == x for x in plan.pairs)]
-    without_spare = [need for need in without_pair if not need & plan.spare]
-    causes = []
-    if len(without_pair) < len(needs):
-        causes.append("both cells of a pair")
-    if len(without_spare) < len(without_pair):
-        causes.append("the spare cell")
-    if without_spare:
-        other = say.names[side.other]
-        causes.append(f"cells whose partners would complete a line for {other} first")
-    return f"{say.names[side]} never completes a line, since each one needs {', or '.join(causes)}."
+def _why_no_line(plan: Plan, side: Player, say: Words) -> str:
+    name, other = say.names[side], say.names[side.other]
+    wording = {
+        "pair": "both cells of a pair",
+        "spare": "the spare cell",
+        "partners": f"cells whose partners would complete a line for {other} first",
+        "first": f"{plan.first_move}, which {other} takes now",
+    }
+    found = set(plan.causes[side].values())
+    if causes := [words for cause, words in wording.items() if cause in found]:
+        return f"{name} never completes a line, since each one needs {', or '.join(causes)}."
+    return f"There is no line that {name} can still complete."
 
 
-def _why_no_draw(plan: Plan, board: Board, say: Words) -> str:
+def _why_no_draw(plan: Plan, say: Words) -> str:
+    """By "here" we mean the start. What is true only after the prover's move says so."""
     winners = [say.names[player] for player in Player if player.wins in plan.target]
     result = f"{winners[0] if len(winners) == 1 else 'somebody'} must complete a line"
-    if not _may_have_draw(board):
+    if not _may_have_draw(plan.start):
         return f"No draw is possible from here, so {result}."
+    no_draw = f"After {plan.first_move}, no draw" if plan.first else "No draw"
+    if plan.first and not _may_have_draw(plan.start.after(*plan.example)):
+        return f"{no_draw} is possible, so {result}."
     gifts = ["each player one cell of every pair"] if plan.pairs else []
     if plan.spare:
         gifts.append(f"{say.names[plan.prover.other]} the spare cell")
-    return f"No draw gives {' and '.join(gifts)}, so {result}."
+    return f"{no_draw} gives {' and '.join(gifts)}, so {result}."
 
 
 def _may_have_draw(board: Board) -> bool:

@@ -1,7 +1,7 @@
 """A goal is a set of outcomes, or any test of a finished board."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Iterator
 
 from tictac.rules.board import Board
 from tictac.rules.outcomes import Outcome
@@ -27,7 +27,24 @@ class GoalTest:
             return board.outcome is not None and board.outcome in self.goal
         answer = self.goal(board)
         self._gave_none.add(answer is None)
+        if not isinstance(answer, bool):
+            self._refuse_if_true_by_mistake(answer)
         return bool(answer)
+
+    def _refuse_if_true_by_mistake(self, answer: object) -> None:
+        """Python counts these as true, whatever the board."""
+        is_tests = isinstance(answer, list | tuple | set) and set(map(type, answer)) == {bool}
+        if isinstance(answer, Iterator) or (is_tests and not all(answer)):  # type: ignore[arg-type]
+            cure = "put all(...) or any(...) round it"
+        elif callable(answer) or isinstance(answer, Awaitable):
+            cure = "return its result, True or False"
+        else:
+            return
+        raise TictacError(
+            f"the goal {quote(self.goal)} gave a {type(answer).__name__}, "
+            "which would count as true whatever is on the board",
+            cure,
+        )
 
     @property
     def warning(self) -> str:

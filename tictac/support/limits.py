@@ -4,6 +4,7 @@ The search's limit on cells is in its kernel, where Numba's cache can see it cha
 """
 
 from contextvars import ContextVar
+from fractions import Fraction
 from numbers import Integral
 
 from tictac.support.errors import LimitError, TictacError, quote
@@ -72,7 +73,16 @@ class Budget:
 payer: ContextVar[Budget | None] = ContextVar("payer", default=None)
 
 
-def charge(positions: int) -> None:
-    """Count a solver's work for a strategy, as so many positions of about 50 microseconds."""
+# What each kind of work costs, in positions of about 50 microseconds
+PER_LINE_ARGUED = 1
+PER_CELL_WEIGHED = Fraction(1, 100)  # a cell counts once for each line through it
+PER_PYTHON_NODE = 3
+PER_COMPILED_NODE = Fraction(1, 30)
+PER_TABLE_ENTRY = Fraction(1, 10_000)
+PER_LOOKUP = 1
+
+
+def charge(count: int, rate: int | Fraction) -> None:
+    """Count a solver's work for a strategy."""
     if budget := payer.get():
-        budget.spent += positions
+        budget.spent += int(count * rate)

@@ -13,19 +13,21 @@ from tictac.rules.outcomes import PLAIN_GOALS, Outcome
 from tictac.rules.words import COLUMNS, describe
 
 _GOALS = {describe(goal): goal for goal in PLAIN_GOALS}
-_ROUNDED_WHOLE = 1.02  # the most that three chances add up to, if each is rounded to two places
+_ROUNDING = 0.02  # how far from 1 three chances may add up to, if each is rounded to two places
 
 
 def is_missing(value: Any) -> bool:
     return pd.api.types.is_scalar(value) and bool(pd.isna(value))
 
 
-def is_ours(name: str, values: Any, table: pd.DataFrame) -> bool:
-    """Has it one of our names? An everyday name is ours only if its values are too."""
+def is_ours(name: str, values: Any, hypothesis: Any) -> bool:
+    """Has it one of our names? An everyday name is ours only if its values are too.
+
+    `hypothesis` is the table's column of that name, if it has one.
+    """
     if name in ("X", "O"):
         return _are_truths(values)
     if name in ("grade", "value"):
-        hypothesis = table.index.to_frame().get("hypothesis", table.get("hypothesis"))
         return _are_truths(hypothesis) and all(value in (-1, 0, 1) for value in values.dropna())
     return ENGLISH.heading(name) != name
 
@@ -57,9 +59,13 @@ def are_parts(kind: str, columns: Sequence[Any]) -> bool:
         return not all(isinstance(value, Integral) for value in values)
     # These columns hold counts as often as chances, and pandas turns counts into floats.
     may_be_counts = all(isinstance(x, Integral | float) and x in (0, 1) for x in values)
-    rows = zip(*columns, strict=True)
-    totals = (sum(_number(value) for value in row if not is_missing(value)) for row in rows)
-    return not may_be_counts and all(total <= _ROUNDED_WHOLE for total in totals)
+    share_rows = all(_total(row) <= 1 + _ROUNDING for row in zip(*columns, strict=True))
+    share_columns = all(abs(_total(column) - 1) <= _ROUNDING for column in columns)
+    return not may_be_counts and (share_rows or share_columns)
+
+
+def _total(values: Any) -> float:
+    return sum(_number(value) for value in values if not is_missing(value))
 
 
 def _number(value: Any) -> float:

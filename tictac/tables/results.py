@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -35,6 +36,30 @@ def stored_atlas() -> pd.DataFrame:
     return _stored("atlas.csv", needed, "make it anew, with --basis")
 
 
+def earlier_atlas(path: Path, wrap: bool) -> pd.DataFrame | None:
+    """The answers in a file to which `tictac atlas` is to add; None if it has none."""
+    if not (path.is_file() and path.stat().st_size):
+        return None
+    name, cure = quote(str(path)), "name another file to write"
+    types = dict.fromkeys(["hypothesis", "x_can_lose", "wrap"], "boolean")
+    types |= _SIZE | {"value": "Int64", "basis": "string"}
+    try:
+        table = pd.read_csv(path, encoding="utf-8", index_col=False).dropna(how="all")
+        table = table.astype({column: types[column] for column in table.columns})
+    except (ValueError, TypeError) as error:
+        raise TictacError(
+            f"cannot read {name}: {str(error).strip()}", f"mend it, or {cure}"
+        ) from None
+    table = table.set_index(["rows", "cols", "k"])
+    for rows, cols, k in table.index[table.index.duplicated()]:
+        raise TictacError(f"{name} has {rows}×{cols} with k={k} twice", f"mend it, or {cure}")
+    are_tori = table["wrap"].fillna(False) if "wrap" in table else [False] * len(table)
+    if any(is_torus != wrap for is_torus in are_tori):
+        theirs, ours = ("flat boards", "tori") if wrap else ("tori", "flat boards")
+        raise TictacError(f"{name} has {theirs}, and this run is of {ours}", cure)
+    return table if len(table) else None
+
+
 def known() -> pd.DataFrame:
     """Whether O can force X to win, for each family of boards, and what that rests on.
 
@@ -61,7 +86,8 @@ def known() -> pd.DataFrame:
 
 def _finished_runs() -> pd.DataFrame:
     """The long runs, and the boards of the atlas that no argument or family settles."""
-    atlas = stored_atlas().query("basis in ['table', 'search']")
+    atlas = stored_atlas()
+    atlas = atlas[atlas["basis"].isin(["table", "search"])]
     answers = atlas["hypothesis"].map({True: "yes", False: "no"})
     atlas = atlas.assign(wrap=atlas.get("wrap", False), program="tictac", answer=answers)
     needed = _SIZE | {"wrap": "boolean", "program": "str", "answer": "object"}
@@ -75,8 +101,8 @@ def _finished_runs() -> pd.DataFrame:
     finished = pd.concat([atlas, runs], ignore_index=True).dropna(subset="answer")
     sides = finished[["rows", "cols"]]  # 4×3 is the same game as 3×4
     finished = finished.assign(rows=sides.min(axis=1), cols=sides.max(axis=1))
-    in_the_row_on_col = "rows == 1 and k == 2 and answer == 'yes' and wrap == False"
-    return finished.query(f"not ({in_the_row_on_col})")
+    is_single_row = (finished["rows"] == 1) & (finished["k"] == 2) & ~finished["wrap"].astype(bool)
+    return finished[~(is_single_row & (finished["answer"] == "yes"))]  # which a family covers
 
 
 def _basis(programs: set[str], cells: int) -> tuple[str, str]:

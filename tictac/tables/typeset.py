@@ -4,9 +4,11 @@ import math
 import re
 import textwrap
 from collections import defaultdict
+from collections.abc import Hashable
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from tictac.drawing.phrases import TO_LATEX, Phrasebook, printable
@@ -22,6 +24,7 @@ _EMS = (
     | dict.fromkeys("MWm%", 1.03)
 )
 _GAP = 8  # points between columns
+_SLACK = 1e-6  # points, for the rounding in a sum of widths
 # In characters: where to break a cell's text
 _LINE_LENGTHS = 70, 62, 56, 50, 45, 40, 35, 31, 28, 22, 17, 13, 9
 Kind = tuple[str, ...]
@@ -77,13 +80,16 @@ def _columns(table: pd.DataFrame, style: Style) -> list[Column]:
     if not isinstance(table, pd.DataFrame | pd.Series):
         raise TictacError(f"{quote(table)} is not a table", "give a DataFrame, such as openings()")
     say = words_of(style)
-    frame = table.to_frame(table.name or "") if isinstance(table, pd.Series) else table
+    frame = table.to_frame(_label(table.name)) if isinstance(table, pd.Series) else table
     # Only the default labels are left out. pandas stores any evenly spaced ones as a range.
     is_range = isinstance(frame.index, pd.RangeIndex) and frame.index.name is None
     numbered = is_range and frame.index.equals(pd.RangeIndex(len(frame)))
     levels = [] if numbered else range(frame.index.nlevels)
-    index = [(frame.index.names[i] or "", frame.index.get_level_values(i)) for i in levels]
-    sources = [_source(key, values, frame) for key, values in [*index, *frame.items()]]
+    # With its names on, pandas would take a level's number for a name.
+    nameless = frame.index.set_names([None] * frame.index.nlevels)
+    index = [(_label(frame.index.names[i]), nameless.get_level_values(i)) for i in levels]
+    hypothesis = dict(index).get("hypothesis", frame.get("hypothesis"))
+    sources = [_source(key, values, hypothesis) for key, values in [*index, *frame.items()]]
     in_percent = _kinds_in_percent(sources)
     columns: list[Column] = []
     for source in sources:
@@ -100,9 +106,13 @@ def _columns(table: pd.DataFrame, style: Style) -> list[Column]:
     return columns
 
 
-def _source(key: object, values: Any, table: pd.DataFrame) -> Source:
+def _label(name: Hashable) -> Hashable:
+    return "" if name is None else name
+
+
+def _source(key: object, values: Any, hypothesis: Any) -> Source:
     parts = [str(part) for part in (key if isinstance(key, tuple) else [key]) if str(part)]
-    name = next((part for part in parts if is_ours(part, values, table)), "")
+    name = next((part for part in parts if is_ours(part, values, hypothesis)), "")
     return Source(parts, name, values)
 
 
@@ -152,30 +162,38 @@ def _narrowed(versions: list[list[Column]], size: float, room: float) -> list[Co
     It narrows one column at a time: the one that saves the most width for each line that it adds.
     Then it gives any room that is left to the columns in which that saves lines.
     """
-    table = [widest for widest, *_ in versions]
+    # Each version is measured once. A change puts one in the place of its column's present one.
+    every = [version for its in versions for version in its]
+    column_of = np.repeat(range(len(versions)), [len(its) for its in versions])
+    widths = np.array([_points([version], size) for version in every])
+    lines = np.array([[1 + text.count("\n") for text in version.texts] for version in every])
+    chosen = np.searchsorted(column_of, range(len(versions)))  # the widest of each
+    room -= _GAP * (len(versions) - 1)
 
-    def changes() -> list[list[Column]]:
-        """The table with any one column in any of its versions."""
-        return [[*table[:i], x, *table[i + 1 :]] for i, its in enumerate(versions) for x in its]
+    def changes() -> tuple[Any, Any]:
+        """For each version: the width that it would save, and the lines that it would add."""
+        present = lines[chosen]
+        second, tallest = np.sort([np.zeros_like(present[0]), *present], axis=0)[-2:]
+        of_others = np.where(present == tallest, second, tallest)[column_of]
+        return widths[chosen][column_of] - widths, (np.maximum(lines, of_others) - tallest).sum(1)
 
-    def worth(trial: list[Column]) -> float:
-        saved = _points(table, size) - _points(trial, size)
-        needed = _points(table, size) - room
-        return min(saved, needed) / (1 + max(0, _height(trial) - _height(table)))
-
-    while _points(table, size) > room:
-        table = max(changes(), key=worth)
+    while (needed := widths[chosen].sum() - room) > _SLACK:
+        saved, added = changes()
+        best = np.argmax(np.minimum(saved, needed) / (1 + np.maximum(0, added)))
+        chosen[column_of[best]] = best
     while True:
-        lowest = min((x for x in changes() if _points(x, size) <= room), key=_height)
-        if _height(lowest) >= _height(table):
-            return table
-        table = lowest
+        saved, added = changes()
+        added[widths[chosen].sum() - saved > room] = 0  # it would not fit
+        if added[best := np.argmin(added)] >= 0:
+            return [every[i] for i in chosen]
+        chosen[column_of[best]] = best
 
 
 def _versions(column: Column, size: float) -> list[Column]:
     """The column with its texts broken into ever shorter lines, where that makes it narrower."""
     found = [column]
-    for length in _LINE_LENGTHS:
+    longest = max(len(line) for text in column.texts for line in text.split("\n"))
+    for length in (length for length in _LINE_LENGTHS if length < longest):
         broken = _broken(column, length)
         if _points([broken], size) < _points([found[-1]], size):
             found.append(broken)
@@ -188,12 +206,6 @@ def _broken(column: Column, length: int) -> Column:
         return "\n".join(lines)
 
     return column._replace(texts=[broken(text) for text in column.texts])
-
-
-def _height(columns: list[Column]) -> int:
-    """A table's lines of text."""
-    rows = zip(*(column.texts for column in columns), strict=True)
-    return sum(1 + max(text.count("\n") for text in row) for row in rows)
 
 
 def _points(columns: list[Column], size: float) -> float:

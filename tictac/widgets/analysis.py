@@ -14,14 +14,12 @@ from tictac.drawing.canvas import render
 from tictac.drawing.picture import Picture
 from tictac.drawing.tree import TreePainter
 from tictac.engine.counting import Census, Layer, from_layers, sweep_forward
-from tictac.engine.plans import Plan, plan_to_explain
 from tictac.rules.board import Board
-from tictac.rules.goals import Goal
-from tictac.rules.outcomes import Outcome, Player
 from tictac.support import limits
 from tictac.support.errors import LimitError, TictacError
 from tictac.trees import tree_marked_by
 from tictac.widgets import views
+from tictac.widgets.advice import Advice
 from tictac.widgets.shell import cured_by
 from tictac.widgets.values import Values, Work
 from tictac.widgets.walk import COUNTING_MODES, Walk
@@ -41,12 +39,18 @@ class Drawing(NamedTuple):
 class Analysis:
     """Of one claim at one position. Making one solves nothing."""
 
-    def __init__(self, board: Board, player: Player, goal: Goal, budget: int | None) -> None:
+    def __init__(self, walk: Walk, budget: int | None, earlier: "Analysis | None") -> None:
+        board, player, goal = self.question = walk.question
         self.board = board
-        self.question = board, player, goal
+        self._moves = walk.moves
+        self.advice = Advice(walk.past[-1 - len(walk.moves)], player, goal)
+        if earlier and earlier.advice.question == self.advice.question:
+            self.advice = earlier.advice
+            if earlier.values.reason is not None:
+                self.advice.note(earlier._moves, earlier.values.reason)
         self.children = dict(board.children())
         self._values_of = cache(partial(Values, board, budget=budget))
-        self.values = self._values_of(player, goal)
+        self.values: Values = self._values_of(player, goal)
         self.counts: dict[str, Census] = {}
         self._counted: dict[Board, Census] = {}  # by class
         self._drawing: Drawing | None = None
@@ -82,7 +86,8 @@ class Analysis:
         """Searching the cells comes late, as it can take longest."""
         values, children = self.values, list(self.children.values())
         more = 4**walk.longer  # times the budget, for each press of Search longer
-        yield from self._keep_to_pairs(walk)
+        if values.reason is None and (kept := (yield from self.advice.left_after(self._moves))):
+            values.keep_to(kept)
         yield from values.settle([self.board], more)
         if walk.mode in COUNTING_MODES and self.can_count():
             yield from self._count()
@@ -94,19 +99,6 @@ class Analysis:
             yield from wins.settle(children, more)
             yield from loses.settle([x for x in children if not wins.at(x)], more)
         yield from values.settle_moves(more)
-
-    def _keep_to_pairs(self, walk: Walk) -> Work:
-        """While the moves follow the pairs of an earlier position's reason, those pairs stay."""
-        _, player, goal = self.question
-        if self.values.reason is not None or not isinstance(goal, Outcome):
-            return
-        kept = None
-        for board, move in zip(walk.past[-1 - len(walk.moves) :], walk.moves, strict=False):
-            yield "Working…"
-            plan: Plan | None = kept or plan_to_explain(board, player, goal)
-            kept = plan.after(move) if plan else None
-        if kept:
-            self.values.keep_to(kept)
 
     def _count(self) -> Work:
         for move, child in self.children.items():

@@ -3,6 +3,7 @@
     walk.py       the state: what the user has asked for
     actions.py    what each control does to the state
     values.py     the one record of the values that are known
+    advice.py     what earlier reasons have said to play
     analysis.py   all that is worked out about the state
     report.py     what is shown of the two
 
@@ -103,7 +104,7 @@ class Explorer(BoardWidget[Walk]):
             self._has_dropped_download = True
         if walk.question != self._analysis.question:
             walk = replace(walk, longer=0, stopped=False)
-            self._analysis = Analysis(*walk.question, self._budget)
+            self._analysis = Analysis(walk, self._budget, self._analysis)
         self._state = walk
         self._work = self._analysis.work(walk)
         self._pending = "Working…"  # what is being worked out, if anything
@@ -112,7 +113,7 @@ class Explorer(BoardWidget[Walk]):
         """No browser may be there to ask for more, so an easy claim is worked out at once."""
         if isinstance(walk.goal, Outcome) and fits_table(walk.board):
             pace(*walk.question, budget=1)  # which makes its table
-        self._analysis = Analysis(*walk.question, self._budget)
+        self._analysis = Analysis(walk, self._budget, getattr(self, "_analysis", None))
         self._enter(replace(walk, longer=0))
         self._asked_at = monotonic()
         self._work_for(EASY_SECONDS)

@@ -194,13 +194,13 @@ def _advice(reason: Reason | None) -> tuple[dict[str, tuple[str, str]], str]:
         answers = {x: (f"→{cell}", f"answered with {cell}") for x, cell in found.answers.items()}
         return answers, ENGLISH("answers_key", player=prover)
     advice = {}
-    if found.first_move:
-        advice[found.first_move] = "take", f"{prover}'s move"
     if reason.spare:
         advice[reason.spare] = "spare", f"the spare cell, which {prover} leaves to {prover.other}"
     for one, other in reason.pairs:
         advice[one] = other, f"paired with {other}"
         advice[other] = one, f"paired with {one}"
+    if found.first_move:
+        advice[found.first_move] = "take", f"{prover}'s move"
     if not (reason.pairs or reason.spare):
         return advice, ""
     return advice, f"Each cell names its partner. The pairs stay while {prover} keeps to them."

@@ -152,7 +152,7 @@ class BoardWidget(Widget, Generic[State]):
             turns.note_interrupt()
             self._asked_at = monotonic()  # this widget has had it
             self._error = "Interrupted."
-        except Exception as error:  # from a user's own goal or strategy
+        except BaseException as error:  # from a user's own goal or strategy; even sys.exit()
             notes = [note for note in getattr(error, "__notes__", []) if note not in str(error)]
             self._error = " ".join([f"{type(error).__name__}: {error}", *notes])
         finally:

@@ -9,8 +9,7 @@ from contextlib import suppress
 from functools import cache
 
 from tictac.engine.claims import BRIEF_NODES, Claim, Method, fits_table, has_table
-from tictac.engine.plans import Plan
-from tictac.engine.reasons import Reason
+from tictac.engine.reasons import Found, Reason
 from tictac.engine.search import compiled
 from tictac.rules.board import Board
 from tictac.rules.goals import Goal
@@ -35,7 +34,7 @@ class Values:
         self.claim = Claim(start, player, goal, budget, method=method)
         self.reason: Reason | None = None
         self.refusals: dict[Board, object] = {}  # why no budget would settle a position
-        self._plan: Plan | None = None  # the argument to give, if it is not that of `explain`
+        self._kept: Found | None = None  # what is left of an earlier reason's advice
         self._known: dict[Board, bool] = {}  # by class
         self._spent: Counter[Board] = Counter()  # of the budget, by class
         self._class_of = cache(self._find_class)
@@ -54,10 +53,10 @@ class Values:
         """The budget given to it so far. While it is unsettled, all of that has been used."""
         return self._spent[self._class_of(position)]
 
-    def keep_to(self, plan: Plan) -> None:
-        """Give this argument as the reason. It settles the start."""
-        self._plan = plan
-        self._take_reason(Reason(self.claim, plan=plan))
+    def keep_to(self, kept: Found) -> None:
+        """Give a reason that keeps to this advice. It settles the start."""
+        self._kept = kept
+        self._take_reason(Reason(self.claim, kept=kept))
         self.deduce([self.claim.start])
 
     def settle(self, positions: Sequence[Board], share: float) -> Work:
@@ -148,7 +147,7 @@ class Values:
     def _turn_to_table(self) -> None:
         """Solve every position, for the fuller reason that `explain` gives."""
         claim = Claim(self.claim.start, self.claim.player, self.claim.goal)
-        reason = Reason(claim, plan=self._plan)
+        reason = Reason(claim, kept=self._kept)
         self.claim = claim  # only now, since an interrupt may have cut the solving short
         self._take_reason(reason)
 

@@ -6,18 +6,20 @@ or reflection, or a shift halfway round a torus. See docs/method.md.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from tictac.engine.filling import fillings, needs_of
+from tictac.engine.causes import Pairing, draws_allowed
+from tictac.engine.filling import needs_of
 from tictac.engine.search.kernel import CROWDING, MASK_BITS, MIRROR, MIRROR_FIRST, PAIRING
 from tictac.rules.board import Board, geometry_of, open_cells
 from tictac.rules.geometry import members, transformed
 from tictac.rules.outcomes import Outcome, Player
 from tictac.support.errors import LimitError
-from tictac.support.limits import Budget, charge
+from tictac.support.limits import PER_LINE_ARGUED, Budget, charge
 
 _MOST_WORK = 500_000  # lines looked at in listing one mirror's draws: a fraction of a second
 _needs = lru_cache(maxsize=1)(needs_of)  # several arguments ask about the same board
@@ -43,8 +45,8 @@ class Argument(NamedTuple):
 
     kind: Literal["immediate", "mirror", "pairing", "crowding"]
     prover: Player
-    pairs: Sequence[int] = ()  # of a pairing, each as a set of two cells
-    mirror: "Mirror | None" = None
+    pairing: Pairing = Pairing()  # of a pairing or a mirror
+    image: Sequence[int] = ()  # of a mirror, so that the words can name it
     crowding: Fraction = Fraction()
     bound: Fraction = Fraction()  # which the crowding is under
 
@@ -54,7 +56,7 @@ def by_argument(board: Board, goal: Outcome, pruning: int) -> Argument | None:
     me = board.to_move
     if board.outcome is not None:
         return Argument("immediate", me if board.outcome in goal else me.other)
-    charge(len(geometry_of(board).lines))
+    charge(len(geometry_of(board).lines), PER_LINE_ARGUED)
     drawing, its_goal = (me, goal) if Outcome.DRAW in goal else (me.other, ~goal)
     if len(its_goal) == 3:
         return Argument("immediate", drawing)
@@ -75,12 +77,14 @@ def by_argument(board: Board, goal: Outcome, pruning: int) -> Argument | None:
         if crowding < bound:
             return Argument("crowding", drawing, crowding=crowding, bound=bound)
     if pruning & PAIRING and (pairs := _greedy_pairs(own | theirs) or _tiled(board, own | theirs)):
-        return Argument("pairing", drawing, pairs)
+        return Argument("pairing", drawing, Pairing(pairs))
     if pruning & MIRROR and its_goal == ~drawing.wins:
-        for image, first_move in _mirrors(board, drawing):
-            return Argument("mirror", drawing, mirror=Mirror(image, first_move, []))
+        for pairing, image in _mirrors(board, drawing):
+            return Argument("mirror", drawing, pairing, image)
     mirror = best_mirror(board, goal) if pruning & MIRROR_FIRST else None
-    return Argument("mirror", drawing.other, mirror=mirror) if mirror and not mirror.draws else None
+    if mirror and not mirror.draws:
+        return Argument("mirror", drawing.other, mirror.pairing, mirror.image)
+    return None
 
 
 def harmful_needs(board: Board, side: Player, goal: Outcome) -> tuple[set[int], set[int]]:
@@ -92,9 +96,9 @@ def harmful_needs(board: Board, side: Player, goal: Outcome) -> tuple[set[int], 
 class Mirror(NamedTuple):
     """A way for one side to answer each move with its image, and the draws that this allows."""
 
+    pairing: Pairing
     image: list[int]
-    first_move: int  # the one empty cell with no partner, if that side is to move; else 0
-    draws: list[int]  # if they were listed: for each, the empty cells that the opponent gets
+    draws: list[int]  # for each, the empty cells that the opponent gets
 
 
 @lru_cache(maxsize=1)  # the argument and then each run of the search ask for the same one
@@ -110,32 +114,14 @@ def best_mirror(board: Board, goal: Outcome) -> Mirror | None:
     # A side that wants a line of its own does better to go for it than to mirror towards a draw.
     most = MASK_BITS if avoids_lines else 0
     best = None
-    for image, first_move in _mirrors(board, side, protect=avoids_lines):
-        draws = _draws_against(board, side, image, first_move, most)
-        if draws is not None:
-            best = Mirror(image, first_move, draws)
-            most = len(draws) - 1
-        if draws == []:
-            break
+    for pairing, image in _mirrors(board, side, protect=avoids_lines):
+        with suppress(LimitError):  # its draws are hard to list
+            draws = list(islice(draws_allowed(board, side, pairing, Budget(_MOST_WORK)), most + 1))
+            if not draws:
+                return Mirror(pairing, image, draws)
+            if len(draws) <= most:
+                best, most = Mirror(pairing, image, draws), len(draws) - 1
     return best
-
-
-def _draws_against(
-    board: Board, side: Player, image: list[int], first_move: int, most: int
-) -> list[int] | None:
-    """The draws that a side allows by mirroring; None if over `most`, or hard to list."""
-    empty = open_cells(board) ^ first_move
-    # Nobody gets both cells of a pair, so a pair acts as one more line for both players.
-    pairs = {1 << number | image[number] for number in members(empty)}
-    needs = {
-        side: pairs | {need & ~first_move for need in _needs(board)[side]},
-        side.other: pairs | {need for need in _needs(board)[side.other] if not need & first_move},
-    }
-    try:
-        found = list(islice(fillings(board, empty, needs, Budget(_MOST_WORK)), most + 1))
-    except LimitError:
-        return None
-    return None if len(found) > most else [x if side is Player.O else empty ^ x for x in found]
 
 
 def _weight(needs: set[int]) -> Fraction:
@@ -174,8 +160,10 @@ def _tiled(board: Board, needs: set[int]) -> list[int]:
     return pairs if all(any(need & pair == pair for pair in pairs) for need in needs) else []
 
 
-def _mirrors(board: Board, side: Player, protect: bool = True) -> Iterator[tuple[list[int], int]]:
-    """The symmetries by which a side can answer every move, each with its first move.
+def _mirrors(
+    board: Board, side: Player, protect: bool = True
+) -> Iterator[tuple[Pairing, list[int]]]:
+    """The symmetries by which a side can answer every move, each after its pairs.
 
     If it is to move, it first takes the one empty cell that has no empty partner. With `protect`,
     only those that keep it out of its own lines.
@@ -193,4 +181,5 @@ def _mirrors(board: Board, side: Player, protect: bool = True) -> Iterator[tuple
         rests = (need & ~unpaired for need in needs[side])
         twins = ((rest, transformed(rest, image)) for rest in rests)
         if not protect or all(twin & rest or twin in needs[side.other] for rest, twin in twins):
-            yield image, unpaired
+            pairs = [1 << n | 1 << m for n, m in partner.items() if n < m and not unpaired >> n & 1]
+            yield Pairing(pairs, first=unpaired), image

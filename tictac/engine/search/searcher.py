@@ -12,7 +12,7 @@ from tictac.engine.search.kernel import MAX_CELLS, OPEN, WON, CellFacts, Frame, 
 from tictac.rules.board import Board, empty_board, empty_count, follows, geometry_of, marks_of
 from tictac.rules.geometry import members, transformed
 from tictac.rules.outcomes import Outcome, Player
-from tictac.support.limits import charge
+from tictac.support.limits import PER_COMPILED_NODE, PER_PYTHON_NODE, charge
 from tictac.support.progress import progress
 
 RULES = 2 * kernel.MIRROR_FIRST - 1  # the pruning rules in use, a bit for each; 0 is none
@@ -68,7 +68,7 @@ class Searcher:
         mirror = best_mirror(board, goal) if RULES & kernel.MIRROR_FIRST else None
         if mirror and not (me.wants_line or other.wants_line):
             root.draws = (1 << len(mirror.draws)) - 1
-            root.reply = self._packed(mirror.first_move)
+            root.reply = self._packed(mirror.pairing.first)
             for number, facts in zip(self.bits, cells, strict=True):
                 facts.image = self._packed(mirror.image[number])
                 facts.in_draws = sum((x >> number & 1) << i for i, x in enumerate(mirror.draws))
@@ -84,7 +84,7 @@ class Searcher:
             frames, moves, lines * (size + 2), cells, self.table, [], RULES, 1, budget
         )
         self.nodes += visited
-        charge(3 * visited)
+        charge(visited, PER_PYTHON_NODE)
         return None if result == OPEN else result == WON
 
     def ask_compiled(self, board: Board, budget: int, memory: int) -> bool | None:
@@ -111,7 +111,7 @@ class Searcher:
                 memories = frames, moves, lines, cells, self.table, self.images
                 result, depth, visited = run(*memories, RULES, depth, min(budget, SLICE_NODES))
                 self.nodes += visited
-                charge(visited // 30)
+                charge(visited, PER_COMPILED_NODE)
                 budget -= visited
                 advance(visited)
         return None if result == OPEN else result == WON
