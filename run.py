@@ -38,11 +38,17 @@ def fits() -> bool:
     return PYTHON.exists() and version in made and f" {VENV}\n" in made and any(VENV.glob("*/pip*"))
 
 
+def installed(pattern: str) -> list[Path]:
+    """What .venv has by that name in its folder of packages, on Windows or elsewhere."""
+    folders = "Lib/site-packages", "lib/*/site-packages"
+    return [path for folder in folders for path in VENV.glob(f"{folder}/{pattern}")]
+
+
 def added() -> list[str]:
     """The packages in .venv that are not ours, as far as the pins can tell."""
     pins = (ROOT / "requirements.txt").read_text(encoding="utf-8")
     ours = {"pip", "setuptools", "tictac", *re.findall(r"(?m)^[\w.-]+", pins)}
-    found = {path.name.split("-")[0] for path in VENV.glob("[lL]ib/**/site-packages/*.dist-info")}
+    found = {path.name.split("-")[0] for path in installed("*.dist-info")}
     return sorted(name for name in found if re.sub("[_.]", "-", name.lower()) not in ours)
 
 
@@ -65,6 +71,18 @@ def create() -> None:
         sys.exit("Set-up failed. On Debian or Ubuntu, install python3-venv, then run this again.")
 
 
+def point_to_clone() -> None:
+    """Make the path by which .venv finds tictac a relative one.
+
+    pip stores the whole path in UTF-8, and Python before 3.13 reads it in the system's encoding.
+    On Windows those differ, so an accent in a folder's name would hide the package.
+    """
+    for path in installed("*tictac.pth"):
+        relative = f"{os.path.relpath(ROOT, path.parent)}\n".encode()
+        if path.read_bytes() != relative:
+            path.write_bytes(relative)
+
+
 def set_up(target: str) -> None:
     """Install `target`, which is "." or ".[test]", unless that is done and current."""
     if VENV.exists() and not STAMP.exists() and (VENV.is_file() or any(VENV.iterdir())):
@@ -74,6 +92,7 @@ def set_up(target: str) -> None:
         )
     if not (STAMP.exists() and fits()):
         create()
+    point_to_clone()  # the user may have run pip since
     wanted = b"".join((ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml"))
     version = hashlib.sha256(wanted).hexdigest()
     if f"{version} {target}" in STAMP.read_text():  # ".[test]" includes "."
@@ -95,6 +114,7 @@ def set_up(target: str) -> None:
         print(
             "Installed without the pins, so pictures may differ from the stored ones.", flush=True
         )
+    point_to_clone()
     STAMP.write_text(f"{version} {target}")
 
 

@@ -2,10 +2,13 @@
 
 import io
 import json
+import os
 import re
 from itertools import product
 from pathlib import Path
 from random import Random
+
+import pytest
 
 from tictac import Board, Outcome
 from tictac.engine.search.arguments import by_argument
@@ -20,6 +23,10 @@ SMALL = [
     for k in range(1, min(5, max(rows, cols) + 2))
     for first in "XO"
 ] + [Board(), Board(first="O"), Board(k=1), Board(k=2)]
+
+
+def posix_only(need):
+    return pytest.mark.skipif(os.name != "posix", reason=f"it needs {need}, as POSIX has")
 
 
 def middle_game(rows, cols, k, empty, seed, first=None):

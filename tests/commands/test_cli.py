@@ -1,4 +1,5 @@
 import json
+import os
 from importlib.metadata import version
 
 import pytest
@@ -12,7 +13,7 @@ PROOF = ROOT / "figures" / "refutation.proof.json"
 
 
 def test_verdict_from_text_a_file_and_standard_input(tictac, tmp_path):
-    (tmp_path / "board.csv").write_text("X;;\r\n;;\r\n;;\r\n", encoding="utf-16")
+    (tmp_path / "board.csv").write_text("X;;\n;;\n;;\n", "utf-16", newline="\r\n")
     answers = [
         tictac("verdict", "X../.../...", "--json"),
         tictac("verdict", "--json", "board.csv"),
@@ -51,6 +52,24 @@ def test_verdict_from_text_a_file_and_standard_input(tictac, tmp_path):
 def test_commands(command, said, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert main(command.split()) == 0 and said in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp437", "cp932"])
+def test_output_that_is_not_utf_8_has_our_signs_in_ascii(encoding, tictac):
+    env = os.environ | {"PYTHONIOENCODING": encoding}
+    said = tictac("verdict", "X../.../...", env=env, encoding="ascii").stdout
+    assert "(3x3, 3 in a row" in said and "b1-b3" in said
+    refusal = tictac("verdict", "--holes", "Ω", env=env, encoding=encoding).stderr
+    assert "3x3" in refusal and ("Ω" in refusal) == (encoding != "cp1252")
+
+
+def test_the_answers_of_an_atlas_that_cannot_be_stored_are_printed(tmp_path, monkeypatch, capsys):
+    def refuse(draft, target):
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(type(tmp_path), "replace", refuse)
+    assert main(["atlas", str(tmp_path / "f"), "--cells", "2"]) == 2
+    assert "1,2,2,False,False,0" in capsys.readouterr().out
 
 
 def test_check_help_and_version(tictac):

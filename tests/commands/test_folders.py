@@ -8,13 +8,16 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zlib
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from samples import ROOT
+from samples import ROOT, posix_only
 
-from tictac import TictacError
+from tictac import Board, TictacError, draw_board
 from tictac.commands import folders, gallery, site
 from tictac.commands.cli import main
 
@@ -25,7 +28,9 @@ def render(tmp_path, capsys):
 
     def run(words, status=0):
         assert main(["figures", *words.split(), "--out", str(tmp_path)]) == status
-        return re.findall(r"Kept .*/(\S+), which.*delete it to get a new", capsys.readouterr().out)
+        return re.findall(
+            r"Kept .*[/\\](\S+), which.*delete it to get a new", capsys.readouterr().out
+        )
 
     return run
 
@@ -135,6 +140,42 @@ def test_line_ends_are_no_edit_and_a_file_that_is_the_same_is_not_touched(render
     assert b"Ann to move" in contents(tmp_path)["verdict.svg"]
 
 
+def test_a_picture_that_another_system_compressed_is_not_rewritten(tmp_path, monkeypatch):
+    def pictures(figure, level):
+        packer = zlib.compressobj
+        with monkeypatch.context() as patch:
+            patch.setattr(zlib, "compressobj", lambda *_: packer(level))
+            patch.setattr(zlib, "compress", partial(zlib.compress, level=level))
+            png = figure.as_bytes("png", pil_kwargs={"compress_level": level})
+            return {"a.png": png, "a.pdf": figure.as_bytes("pdf")}
+
+    def stored():
+        return {path: path.read_bytes() for path in tmp_path.iterdir()}
+
+    here, there = (pictures(draw_board(Board()), level) for level in (1, 9))
+    assert all(here[name] != there[name] for name in here)
+    folders.write_all(tmp_path, here)
+    before = stored()
+    assert folders.write_all(tmp_path, there) and stored() == before
+    other = pictures(draw_board(Board().after("b2")), 9)
+    assert folders.write_all(tmp_path, other) and contents(tmp_path) == other
+
+
+def test_a_folder_that_refuses_a_new_file_is_asked_once(tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        asked.append(1)
+        assert len(asked) == 1
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    asked = []
+    monkeypatch.setattr(
+        tempfile, "_os", SimpleNamespace(**vars(os) | {"name": "nt", "open": refuse})
+    )
+    monkeypatch.setattr(os, "open", refuse)
+    with pytest.raises(TictacError, match="make it writable"):
+        folders.make_folder(tmp_path)
+
+
 def test_a_kept_file_is_said_to_differ_only_if_tictac_wrote_one(tmp_path, capsys):
     folders.write_all(tmp_path, {"edited": "ours"})
     for name in "edited", "made":
@@ -145,11 +186,11 @@ def test_a_kept_file_is_said_to_differ_only_if_tictac_wrote_one(tmp_path, capsys
 
 
 KILLED = """
-import os, signal, sys
+import os, sys
 from pathlib import Path
 from tictac.commands.folders import write_all
 rename, left = Path.replace, iter(range(int(sys.argv[2]), -1, -1))
-Path.replace = lambda *paths: rename(*paths) if next(left) else os.kill(os.getpid(), signal.SIGKILL)
+Path.replace = lambda *paths: rename(*paths) if next(left) else os._exit(9)
 write_all(Path(sys.argv[1]), dict.fromkeys(["a.txt", "b.txt", "mine.txt"], "second"))
 """
 
@@ -159,7 +200,7 @@ def test_a_kill_at_any_point_leaves_nothing_stale_and_loses_no_edit(renames, tmp
     names = ["a.txt", "b.txt", "mine.txt"]
     folders.write_all(tmp_path, dict.fromkeys(names, "first"))
     (tmp_path / "mine.txt").write_text("mine")
-    assert subprocess.call([sys.executable, "-c", KILLED, tmp_path, str(renames)]) == -9
+    assert subprocess.call([sys.executable, "-c", KILLED, tmp_path, str(renames)]) == 9
     folders.write_all(tmp_path, dict.fromkeys(names, "third"))
     assert contents(tmp_path) == {"a.txt": b"third", "b.txt": b"third", "mine.txt": b"mine"}
 
@@ -210,9 +251,9 @@ def test_the_stored_gallery_is_as_its_list_says():
 @pytest.mark.parametrize("name", ["index.html", "06-play.html", "play.html"])
 def test_an_edited_page_of_the_site_is_kept(name, small_site, tmp_path, capsys):
     site.build(tmp_path)
-    (tmp_path / name).write_text(mine := "<h1>My blog</h1>" + (tmp_path / name).read_text())
-    assert main(["site", "--out", str(tmp_path)]) == 0 and (tmp_path / name).read_text() == mine
-    assert re.findall(r"Kept .*/(\S+),", capsys.readouterr().out) == [name]
+    (tmp_path / name).write_bytes(mine := b"<h1>My blog</h1>" + (tmp_path / name).read_bytes())
+    assert main(["site", "--out", str(tmp_path)]) == 0 and (tmp_path / name).read_bytes() == mine
+    assert re.findall(r"Kept .*[/\\](\S+),", capsys.readouterr().out) == [name]
 
 
 def test_a_site_that_fails_leaves_the_old_one_whole(small_site, tmp_path, monkeypatch):
@@ -228,7 +269,7 @@ def test_a_site_that_fails_leaves_the_old_one_whole(small_site, tmp_path, monkey
     assert contents(tmp_path) == before
 
 
-@pytest.mark.skipif(os.name != "posix", reason="it needs flock")
+@posix_only("flock")
 def test_a_disk_with_no_locks_is_written_all_the_same(render, tmp_path, monkeypatch):
     def no_locks(*_):
         raise OSError(errno.ENOLCK, "No locks available")
@@ -276,7 +317,7 @@ for out in "shared", "closed":
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(os.name != "posix", reason="it needs accounts")
+@posix_only("setuid")
 def test_a_shared_folder_is_written_and_a_read_only_one_is_refused_before_the_work():
     with tempfile.TemporaryDirectory() as name:
         (folder := Path(name)).chmod(0o755)

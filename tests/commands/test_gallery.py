@@ -34,7 +34,7 @@ def test_the_gallery(tmp_path, tictac):
         ):  # pictures may differ between kinds of machine
             stored = (ROOT / "figures" / name).read_bytes()
             assert data == stored, name
-    links = re.findall(r"\]\((.*?)\)", (folder / "README.md").read_text())
+    links = re.findall(r"\]\((.*?)\)", (folder / "README.md").read_text("utf-8"))
     assert len(links) > 20 and all((folder / link).exists() for link in links)
     gif = (folder / "method.gif").read_bytes()
     assert gif == steps.animation(game_tree(figures.LATE), None) and len(gif) < 300_000
@@ -59,7 +59,7 @@ def test_the_gallery_takes_a_style(tmp_path, capsys, monkeypatch):
         == 0
     )
     assert plt.imread(tmp_path / "verdict.png")[0, 0, 3] == 0
-    assert "P1 wins" in (tmp_path / "tables" / "openings.md").read_text()
+    assert "P1 wins" in (tmp_path / "tables" / "openings.md").read_text("utf-8")
     assert main(["figures", "--out", str(tmp_path), *options, "poster"]) == 2
 
 
@@ -67,7 +67,7 @@ def test_the_gallery_takes_a_style(tmp_path, capsys, monkeypatch):
 def test_names_with_commas_or_dashes(names, tmp_path):
     options = ["--out", str(tmp_path), "--format", "svg", "--names", *names, "verdict"]
     assert main(["figures", *options]) == 0
-    assert f"<!-- {names[0]} to move -->" in (tmp_path / "verdict.svg").read_text()
+    assert f"<!-- {names[0]} to move -->" in (tmp_path / "verdict.svg").read_text("utf-8")
 
 
 @pytest.mark.slow
@@ -76,4 +76,7 @@ def test_a_gallery_for_slides_leaves_only_the_poster_at_another_size(tmp_path, c
     options = ["--width", "13.3", "--height", "7.5", "--size", "20", "--format", "svg"]
     assert main(["figures", "--out", str(tmp_path), *options]) == 0
     assert re.findall(r"(\w+) does not fit", capsys.readouterr().out) == ["poster"]
-    assert float(re.search(r'height="([\d.]+)pt', (tmp_path / "method.svg").read_text())[1]) <= 540
+    assert (
+        float(re.search(r'height="([\d.]+)pt', (tmp_path / "method.svg").read_text("utf-8"))[1])
+        <= 540
+    )

@@ -19,7 +19,7 @@ CELLS = [column + row for row in "123" for column in "abc"]
 @pytest.mark.parametrize("human", "XO")
 @pytest.mark.parametrize(("column", "machine"), [(3, "loser"), (4, "winner")])
 def test_the_table_keeps_its_guarantee_against_every_human_move(human, column, machine):
-    html = (ROOT / "figures" / "play.html").read_text()
+    html = (ROOT / "figures" / "play.html").read_text("utf-8")
     assert len(html) < 300_000 and "http" not in html
     table, naive = json.loads(re.search(r'application/json">(.*?)<', html)[1])["positions"], Naive()
     layer, endings = {naive.empty}, set()

@@ -1,4 +1,4 @@
-import os
+import asyncio
 import re
 import signal
 import subprocess
@@ -8,7 +8,7 @@ import tempfile
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
-from samples import outputs
+from samples import outputs, posix_only
 
 from tictac.commands import gallery, reproduce
 from tictac.commands.cli import main
@@ -50,7 +50,7 @@ def test_only_the_projects_notebooks_and_those_named_are_run(source):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+@posix_only("signals that a process can answer")
 @pytest.mark.parametrize(
     ("number", "starting"),
     [(signal.SIGINT, False), (signal.SIGTERM, True), (0, False), (0, True)],
@@ -92,6 +92,27 @@ def test_a_second_run_changes_no_byte(source):
     kinds = [sorted(output.get("data", [])) for output in outputs(nbformat.read(path, 4))]
     assert kinds == [[], ["image/png", "text/plain"], ["image/png", "text/plain"]]
     assert outputs(nbformat.read(path, 4))[-1].metadata["image/png"]["width"] > 600
+
+
+@pytest.mark.slow
+def test_a_picture_with_the_same_pixels_leaves_its_notebook_untouched(source, monkeypatch):
+    code = """import io, os, IPython.display, PIL.Image
+level, colour = os.environ["PICTURE"].split()
+PIL.Image.new("RGB", (50, 50), colour).save(file := io.BytesIO(), "png", compress_level=int(level))
+IPython.display.Image(file.getvalue())"""
+    write(path := source / "01-a.ipynb", code)
+    seen = []
+    for picture in "0 red", "9 red", "9 blue":
+        monkeypatch.setenv("PICTURE", picture)
+        assert reproduce.run_all(source)
+        seen.append((path.read_bytes(), path.stat().st_mtime_ns))
+    assert seen[0] == seen[1] and seen[1][0] != seen[2][0]
+
+
+def test_the_loop_is_one_that_pyzmq_can_use_whatever_the_system_would_choose(source, monkeypatch):
+    monkeypatch.setattr(asyncio.events, "new_event_loop", None)
+    write(path := source / "01-a.ipynb", "1")
+    assert outputs(reproduce.run(path, source))
 
 
 @pytest.mark.slow

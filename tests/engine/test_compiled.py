@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from samples import posix_only
 
 
 def test_quick_questions_never_load_numba():
@@ -27,6 +28,7 @@ def in_a_new_process(code, cache):
 
 
 @pytest.mark.slow
+@posix_only("timers and a limit on the size of files")
 def test_ctrl_c_while_numba_loads_and_a_full_disk_cost_only_a_compile(tmp_path):
     interrupted = """
 import resource, signal
@@ -75,10 +77,10 @@ print(searcher.search(Board(3, 5), ~Outcome.X_WINS, 10**6, 10**8), searcher._sea
 
 def test_ctrl_c_in_a_command_does_not_wait_for_the_compiler():
     code = """
-import os, signal, threading
+import signal, threading
 from tictac.commands import cli
 from tictac.engine.search import compiled
-compiled._compile = lambda: os.kill(os.getpid(), signal.SIGINT) or threading.Event().wait()
+compiled._compile = lambda: signal.raise_signal(signal.SIGINT) or threading.Event().wait()
 exit(cli.main())
 """
     command = [sys.executable, "-c", code, "verdict", "--rows", "5", "--cols", "5"]

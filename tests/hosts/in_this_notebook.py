@@ -60,7 +60,7 @@ def page(browser, tmp_path):
         )
     try:
         for _ in range(600):
-            said = (tmp_path / "log").read_text()
+            said = (tmp_path / "log").read_text(errors="replace")
             if url := re.search(r"(http://127\.0\.0\.1:\d+)/\S*\?(token=\w+)", said):
                 break
             time.sleep(0.1)

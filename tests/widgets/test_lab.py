@@ -57,11 +57,12 @@ def lab(browser, tmp_path_factory):
     try:
         for _ in range(600):
             if url := re.search(
-                r"(http://127\.0\.0\.1:\d+)/lab\S*\?(token=\w+)", (home / "log").read_text()
+                r"(http://127\.0\.0\.1:\d+)/lab\S*\?(token=\w+)",
+                (home / "log").read_text(errors="replace"),
             ):
                 break
             time.sleep(0.1)
-        assert url, (home / "log").read_text()
+        assert url, (home / "log").read_text(errors="replace")
 
         # One context for all pages, so that JupyterLab's scripts are fetched and compiled once.
         context = browser.new_context(viewport={"width": 1300, "height": 1000})
@@ -86,7 +87,7 @@ def lab(browser, tmp_path_factory):
         open_notebook.folder, visits = home / "clone/notebooks", count()
         open_notebook.settings, open_notebook.address = settings, address
         yield open_notebook
-        assert "without encryption" not in (home / "log").read_text()
+        assert "without encryption" not in (home / "log").read_text(errors="replace")
     finally:
         server.terminate()
         server.wait(60)
@@ -96,7 +97,7 @@ def test_every_picture_shows_before_a_cell_is_run(lab):
     page = lab("01-hypothesis.ipynb")
     pictures = page.locator(".jp-RenderedImage img")
     expect(pictures).to_have_count(
-        (ROOT / "notebooks/01-hypothesis.ipynb").read_text().count('"image/png": "')
+        (ROOT / "notebooks/01-hypothesis.ipynb").read_text("utf-8").count('"image/png": "')
     )
     assert pictures.evaluate_all(
         "all => all.length > 3 && all.every(image => image.naturalWidth > 0)"
@@ -269,7 +270,7 @@ def test_typing_drawing_and_downloading(lab):
         download.value.save_as(ROOT / "test-results" / f"download.{kind}")
     assert downloads == ["subtree.png", "subtree.svg", "subtree.pdf"]
     assert Image.open(ROOT / "test-results/download.png").width > 5000
-    assert (ROOT / "test-results/download.svg").read_text().count(" to move") >= 5
+    assert (ROOT / "test-results/download.svg").read_text("utf-8").count(" to move") >= 5
     assert (ROOT / "test-results/download.pdf").read_bytes().rstrip().endswith(b"%%EOF")
     expect(error).to_have_text("")
 
@@ -320,7 +321,7 @@ wait(None, None, 80)"""
 
     page = lab("visit.ipynb")
     expect(page.locator(".jp-RenderedImage img")).to_have_count(2)
-    assert "model" not in (lab.folder / "visit.ipynb").read_text()
+    assert "model" not in (lab.folder / "visit.ipynb").read_text("utf-8")
     assert nbformat.read(lab.folder / "visit.ipynb", 4).cells[0].outputs == []
     page.close()
 

@@ -1,5 +1,6 @@
 """The command line. Exit status: 0 done, 1 a notebook failed, 2 refused, 128 + n on signal n."""
 
+import codecs
 import io
 import json
 import os
@@ -11,7 +12,7 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from tictac.checking.proofs import Proof, check
 from tictac.commands.options import Arguments, board_of, claim_of, parse
@@ -25,13 +26,14 @@ from tictac.support import files
 from tictac.support.errors import LimitError, TictacError, quote
 from tictac.trees import export_tree
 
+_IN_ASCII = str.maketrans({"×": "x", "–": "-", "−": "-", "…": "..."})
 _TREE = rb'\{"format":\d+,.*?"value":\w+,"children":'
 _ATLAS = rb"rows,cols,k,hypothesis,x_can_lose,value(,basis)?(,wrap)?\r?\n"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a console may lack ×
+    for stream in sys.stdout, sys.stderr:
+        _keep_legible(stream)
     if argv is None:  # this is the program itself, and not a call from someone else's
         _interrupt_on_termination()
     try:
@@ -57,6 +59,26 @@ def main(argv: Sequence[str] | None = None) -> int:
         if argv is None and threading.active_count() > 1:
             os._exit(status)  # an ordinary exit would wait for the compiler's thread
     return int(status)
+
+
+def _keep_legible(stream: object) -> None:
+    """Where the output is not UTF-8, as in a file or a pipe on Windows, write our signs in ASCII.
+
+    There its reader may well assume another encoding, in which × would be some other sign.
+    """
+    if not isinstance(stream, io.TextIOWrapper):
+        return
+    encoding = codecs.lookup(stream.encoding).name
+
+    def respell(error: Any) -> tuple[bytes, int]:
+        text = error.object[error.start : error.end].translate(_IN_ASCII)
+        return text.encode(encoding, "replace"), error.end
+
+    if encoding.startswith("utf"):
+        stream.reconfigure(errors="replace")
+    elif stream.errors != "tictac":
+        codecs.register_error("tictac", respell)
+        stream.reconfigure(encoding="ascii", errors="tictac")
 
 
 def _interrupt_on_termination() -> None:
@@ -190,19 +212,24 @@ def _atlas(arguments: Arguments) -> None:
     _refuse_another_kind(arguments.file, "an atlas", _ATLAS)
     path = files.as_path(arguments.file)
     earlier_atlas(path, arguments.wrap)  # so that a refusal comes before the work
-    with files.replacing(path) as file:  # opened first, for the same reason
-        table = atlas(
-            arguments.cells,
-            also=arguments.also,
-            budget=arguments.budget,
-            wrap=arguments.wrap,
-            basis=arguments.basis,
-        ).convert_dtypes()
-        solved = len(table)
-        if (earlier := earlier_atlas(path, arguments.wrap)) is not None:
-            columns = max(list(table), list(earlier), key=len)  # one may lack the basis
-            table = table.combine_first(earlier)[columns].sort_index()
-        file.write(table.to_csv(lineterminator="\n").encode())
+    text = ""
+    try:
+        with files.replacing(path) as file:  # opened first, for the same reason
+            table = atlas(
+                arguments.cells,
+                also=arguments.also,
+                budget=arguments.budget,
+                wrap=arguments.wrap,
+                basis=arguments.basis,
+            ).convert_dtypes()
+            solved, text = len(table), table.to_csv(lineterminator="\n")
+            if (earlier := earlier_atlas(path, arguments.wrap)) is not None:
+                columns = max(list(table), list(earlier), key=len)  # one may lack the basis
+                table = table.combine_first(earlier)[columns].sort_index()
+            file.write(table.to_csv(lineterminator="\n").encode())
+    except TictacError:  # such as a file that a spreadsheet has opened meanwhile
+        print(text and f"The file was not written, so here are this run's answers:\n{text}", end="")
+        raise
     kept = f", of which {len(table) - solved} were kept from it" if len(table) > solved else ""
     print(f"Wrote {len(table)} boards to {arguments.file}{kept}")
 

@@ -8,13 +8,13 @@ import json
 import os
 import re
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
 
+from tictac.commands.pictures import fingerprint
 from tictac.support import files
 from tictac.support.errors import TictacError
 
@@ -32,7 +32,9 @@ def make_folder(out: Path) -> None:
     """Call this before the slow work, so that a bad or read-only folder is refused at once."""
     try:
         out.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=out, prefix=".tictac-", suffix=".tmp").close()
+        # Not by `tempfile`, which on Windows retries a refusal two billion times.
+        (trial := files.draft_in(out)).touch(exist_ok=False)
+        trial.unlink()
     except OSError as error:
         cause = f"cannot write in {str(out)!r}: {error.strerror}"
         raise TictacError(cause, "make it writable, or choose another folder with --out") from None
@@ -60,10 +62,11 @@ def write_all(out: Path, contents: Contents) -> bool:
     One that cannot be written is named, and stops no other. Returns whether there was none such.
     """
     new = {name: x.encode() if isinstance(x, str) else x for name, x in contents.items()}
-    digests = {name: _digest(data) for name, data in new.items()}
     failures = []
     with lock(out):
         listed = _listed(out)
+        new = {name: _as_stored(out / name, x, listed.get(name, [])) for name, x in new.items()}
+        digests = {name: _digest(data) for name, data in new.items()}
         # The list comes first, with both digests, so that it is right even if this run is killed.
         with suppress(TictacError):  # it is reported below
             _write_list(out, listed | {x: [*listed.get(x, ()), digests[x]] for x in new})
@@ -80,6 +83,14 @@ def write_all(out: Path, contents: Contents) -> bool:
     for failure in failures:
         print(f"tictac: {failure}", file=sys.stderr)
     return not failures
+
+
+def _as_stored(path: Path, data: bytes, listed: list[str]) -> bytes:
+    """The bytes that tictac last wrote there, if they are the same picture as `data`."""
+    with suppress(TictacError):  # a file that cannot be read is reported later
+        if (old := _read(path)) != data and _digest(old) in listed:
+            return old if fingerprint(old) == fingerprint(data) else data
+    return data
 
 
 def _replace_if_ours(path: Path, data: bytes, digest: str, listed: list[str]) -> bool:

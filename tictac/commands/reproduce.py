@@ -6,8 +6,10 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from base64 import b64decode
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from tictac.commands.folders import Contents, make_folder, write_all
+from tictac.commands.pictures import fingerprint
 from tictac.commands.stills import keep_stills
 from tictac.support import files
 from tictac.support.errors import TictacError
@@ -72,10 +75,10 @@ def _renew(path: Path, copy_to: Path | None) -> bool:
     print(f"{path.name}: ran", flush=True)
     if copy_to:
         return write_all(copy_to, {path.name: text})
-    if files.read(path, _LARGEST) == before:
-        files.write(path, text.encode())
-    else:
+    if files.read(path, _LARGEST) != before:
         print(f"Kept {path} as it is, because it was saved meanwhile.")
+    elif text.encode() != before.replace(b"\r\n", b"\n"):
+        files.write(path, text.encode())
     return True
 
 
@@ -90,6 +93,7 @@ def read(path: Path) -> Any:
 def run(path: Path, folder: Path) -> Any:
     """The notebook at `path`, run in `folder`, with outputs fit to store. Writes nothing."""
     notebook = read(path)
+    stored = {key: data["image/png"] for key, data in _pictures(notebook)}
     started: list[int] = []
     try:
         _execute(notebook, folder, lambda cell, cell_index: started.append(cell_index))
@@ -107,7 +111,16 @@ def run(path: Path, folder: Path) -> Any:
     notebook.metadata["language_info"] = {"name": "python"}  # no version, since that varies
     notebook.metadata.pop("widgets", None)
     keep_stills(notebook)
+    for key, data in _pictures(notebook):  # one whose pixels are the same keeps its bytes
+        data["image/png"] = stored.get(key, data["image/png"])
     return notebook
+
+
+def _pictures(notebook: Any) -> Iterator[tuple[bytes, Any]]:
+    """The data of each output that has a PNG, after that picture's fingerprint."""
+    for output in (x for cell in notebook.cells for x in cell.get("outputs", ())):
+        with suppress(KeyError, ValueError):  # it has none, or one that is cut off
+            yield fingerprint(b64decode(output["data"]["image/png"])), output["data"]
 
 
 def _execute(notebook: Any, folder: Path, before_cell: Callable[..., None]) -> None:
@@ -133,6 +146,11 @@ def _execute(notebook: Any, folder: Path, before_cell: Callable[..., None]) -> N
         await client.async_start_new_kernel_client()
         await client.async_execute(cleanup_kc=True)
 
+    def run_to_the_end(env: dict[str, str]) -> None:
+        # pyzmq warns about the loop that Windows would choose.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(execute(env))
+
     # On a thread, because on the main one nbclient takes over the signals and ends in a traceback.
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile,
@@ -143,7 +161,7 @@ def _execute(notebook: Any, folder: Path, before_cell: Callable[..., None]) -> N
         elif manager.has_trait("transport_encryption") and zmq.has("curve"):
             manager.transport_encryption = "auto"  # or the kernel warns of plain TCP
         env = os.environ | {"IPYTHONDIR": profile, "TQDM_DISABLE": "1"}
-        work = pool.submit(asyncio.run, execute(env))
+        work = pool.submit(run_to_the_end, env)
         try:
             while not work.done():
                 wait([work], 0.2)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -58,11 +59,16 @@ def _target(path: PathLike, even_if_read_only: bool) -> Path:
     return target
 
 
+def draft_in(folder: Path) -> Path:
+    """A new name for a file that is being written."""
+    return folder / f".tictac-{os.urandom(6).hex()}.tmp"
+
+
 @contextmanager
 def replacing(path: PathLike, *, even_if_read_only: bool = False) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` only once it is complete."""
     target = _target(path, even_if_read_only)
-    draft = target.parent / f".tictac-{os.urandom(6).hex()}.tmp"
+    draft = draft_in(target.parent)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
@@ -70,6 +76,9 @@ def replacing(path: PathLike, *, even_if_read_only: bool = False) -> Iterator[Bi
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
+            if even_if_read_only:  # Windows neither replaces nor removes such a file
+                with suppress(OSError):
+                    target.chmod(target.stat().st_mode | stat.S_IWUSR)
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:

@@ -46,7 +46,7 @@ def earlier_atlas(path: Path, wrap: bool) -> pd.DataFrame | None:
     try:
         table = pd.read_csv(path, encoding="utf-8", index_col=False).dropna(how="all")
         table = table.astype({column: types[column] for column in table.columns})
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, OSError) as error:
         raise TictacError(
             f"cannot read {name}: {str(error).strip()}", f"mend it, or {cure}"
         ) from None
