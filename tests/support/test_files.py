@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import tracemalloc
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -95,3 +96,16 @@ def test_a_file_that_cannot_be_replaced_may_be_open_elsewhere(tmp_path, monkeypa
     monkeypatch.setattr(type(tmp_path), "replace", refuse)
     with pytest.raises(TictacError, match="close it in any other program"):
         files.write(tmp_path / "open.pdf", b"new")
+
+
+def test_reading_takes_memory_for_the_file_and_not_for_its_limit(tmp_path):
+    (path := tmp_path / "file").write_bytes(data := os.urandom(3_000_000))
+    tracemalloc.start()
+    try:
+        assert files.read(path, 10**9) == data
+        assert tracemalloc.get_traced_memory()[1] < 5 * len(data)
+    finally:
+        tracemalloc.stop()
+    assert files.read(path, len(data)) == data
+    with pytest.raises(TictacError, match="over the limit"):
+        files.read(path, len(data) - 1)

@@ -32,8 +32,12 @@ def read(path: PathLike, limit: int) -> bytes:
     path = as_path(path)
     try:
         with path.open("rb") as file:
-            if path.stat().st_size <= limit and len(data := file.read(limit + 1)) <= limit:
-                return data
+            # In pieces, since Windows would set aside memory for all that one read asks for.
+            data = bytearray()
+            while path.stat().st_size <= limit and len(data) <= limit:
+                if not (piece := file.read(min(limit + 1, 1 << 20))):
+                    return bytes(data)
+                data += piece
     except OSError as error:
         raise TictacError(
             f"cannot read {str(path)!r}: {error.strerror}", "check the path"
