@@ -33,7 +33,7 @@ from tictac.engine import sweeps
 from tictac.engine.claims import Claim
 from tictac.engine.search import compiled, searcher
 from tictac.support import limits
-from tictac.widgets import analysis, explorer
+from tictac.widgets import analysis, explorer, shell, turns
 from tictac.widgets.shell import Event
 
 
@@ -256,6 +256,8 @@ def test_an_interrupt_stops_every_explorer_that_is_at_work(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
+    for module in explorer, shell, turns:  # a clock that does not tick, as may happen on Windows
+        monkeypatch.setattr(module, "monotonic", lambda: 0.0, raising=False)
     one, other = explore(), explore()
     for widget in one, other:
         widget._answer(Event("cell", "a1", {}))

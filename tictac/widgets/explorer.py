@@ -115,7 +115,7 @@ class Explorer(BoardWidget[Walk]):
             pace(*walk.question, budget=1)  # which makes its table
         self._analysis = Analysis(walk, self._budget, getattr(self, "_analysis", None))
         self._enter(replace(walk, longer=0))
-        self._asked_at = monotonic()
+        self._interrupts_seen = turns.interrupts
         self._work_for(EASY_SECONDS)
 
     def _more(self) -> None:
@@ -132,7 +132,7 @@ class Explorer(BoardWidget[Walk]):
         due = monotonic() + seconds
         try:
             while self._pending:
-                turns.stop_if_interrupted(self._asked_at)
+                turns.stop_if_interrupted(self._interrupts_seen)
                 self._pending = next(self._work, "")
                 if monotonic() >= due:
                     return

@@ -95,7 +95,7 @@ class BoardWidget(Widget, Generic[State]):
         self._state = state
         self._typed: dict[str, str] = {}
         self._error = ""
-        self._asked_at = monotonic()  # an earlier interrupt was not meant for this work
+        self._interrupts_seen = turns.interrupts  # an earlier interrupt was not meant for this work
         self._answered: dict[str, int] = {}  # by sender, since a widget can be shown twice
         self._waiting: dict[tuple[str, int], dict[str, Any]] = {}  # by sender and number
         self._show()
@@ -150,7 +150,7 @@ class BoardWidget(Widget, Generic[State]):
             self._error = f"{error}."
         except KeyboardInterrupt:
             turns.note_interrupt()
-            self._asked_at = monotonic()  # this widget has had it
+            self._interrupts_seen = turns.interrupts  # this widget has had it
             self._error = "Interrupted."
         except BaseException as error:  # from a user's own goal or strategy; even sys.exit()
             notes = [note for note in getattr(error, "__notes__", []) if note not in str(error)]
@@ -161,7 +161,7 @@ class BoardWidget(Widget, Generic[State]):
 
     def _act(self, event: Event) -> None:
         self._error = ""
-        self._asked_at = monotonic()
+        self._interrupts_seen = turns.interrupts
         unused = dict(self._typed)  # a copy, so that a refusal leaves all the text waiting
         self._enter(self._next(self._state, event._replace(fields=unused)))
         self._typed = unused
@@ -188,7 +188,7 @@ class BoardWidget(Widget, Generic[State]):
 
         def report(label: str, done: int, total: int | None) -> None:
             nonlocal due
-            turns.stop_if_interrupted(self._asked_at)
+            turns.stop_if_interrupted(self._interrupts_seen)
             if monotonic() > due:
                 due = monotonic() + 0.2
                 amount = f"{done / total:.0%}" if total else f"{done:,}" if done else ""

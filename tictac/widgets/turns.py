@@ -9,10 +9,9 @@ ipykernel also ignores an interrupt that comes between two messages, such as two
 import signal
 from collections.abc import Callable
 from threading import current_thread, main_thread
-from time import monotonic
 from typing import Any
 
-_interrupted_at = 0.0
+interrupts = 0  # so far. They are counted and not timed, since Windows' clock ticks too slowly.
 
 
 def take_turn(kernel: Any, action: Callable[[], None]) -> None:
@@ -45,10 +44,10 @@ def _listen_while_idle() -> None:
 
 def note_interrupt(*_: object) -> None:
     """So that it stops the work of every widget."""
-    global _interrupted_at
-    _interrupted_at = monotonic()
+    global interrupts
+    interrupts += 1
 
 
-def stop_if_interrupted(since: float) -> None:
-    if _interrupted_at > since:
+def stop_if_interrupted(seen: int) -> None:
+    if interrupts > seen:
         raise KeyboardInterrupt
