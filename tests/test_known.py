@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from samples import ROOT, X, box, prose
 
-from tictac import Board, TictacError, explain, figures, tables
+from tictac import Board, TictacError, can_force, explain, figures, tables
 from tictac.engine.claims import Claim
 from tictac.support import files
 from tictac.tables.results import stored_atlas
@@ -31,9 +31,6 @@ FLAT = {
 }
 SIZES = list(product((1, 2, 3, 4, 5, 10, 13), (3, 4, 7, 12, 26), (2, 3, 4, 7, 9, 12)))
 MEMBERS = {name: [Board(*s) for s in SIZES if has(*s)][::3] for name, has in FLAT.items()} | {
-    "even tori with sides of 2": [
-        Board(*size, 2, wrap=True) for size in [(2, 3), (4, 7), (12, 26)]
-    ],
     "even tori with sides of 3": [
         Board(*size, wrap=True) for size in [(3, 4), (4, 6), (8, 12), (7, 10), (20, 14)]
     ],
@@ -57,9 +54,21 @@ def sizes_in(text):
         yield from ((int(m), cols) for cols in range(int(n), int(last or n) + 1))
 
 
+# These proofs are in the notebooks alone, and `explain` does not know them.
+SOLVED = {
+    "single rows": [Board(1, n, 2) for n in (3, 5, *range(7, 14))],
+    "tori of 3": [Board(m, n, 2, wrap=True) for m, n in [(1, 3), (1, 4), (2, 2), (3, 3), (3, 5)]],
+}
+
+
+@pytest.mark.parametrize("name", SOLVED)
+def test_a_table_gives_each_other_familys_answer(name):
+    assert row_of(name).answer == "yes" and all(can_force(x, "O", X) for x in SOLVED[name])
+
+
 @pytest.mark.parametrize("name", MEMBERS)
 def test_an_argument_gives_each_familys_answer(name):
-    assert len(MEMBERS) == KNOWN.rests_on.str.contains("hand").sum() and MEMBERS[name]
+    assert len(MEMBERS | SOLVED) == KNOWN.rests_on.str.contains("hand").sum() and MEMBERS[name]
     for board in MEMBERS[name]:
         reason = explain(board, budget=1)
         assert reason.basis == "argument" and reason.holds == (row_of(name).answer == "yes"), board
@@ -69,14 +78,14 @@ def test_every_board_of_the_atlas_is_in_a_row_and_contradicts_none():
     listed = {
         (*size, int(row.k)): row
         for row in KNOWN.itertuples()
-        if re.search("atlas|certificate|Two-programs", row.where) and "tor" not in row.boards
+        if re.search("csv|certificate|Two-programs", row.where) and "tor" not in row.boards
         for size in sizes_in(row.boards)
     }
     for m, n, k, holds, _, _, basis in stored_atlas().dropna(subset="basis").to_numpy():
         rows = [row_of(name) for name, has in FLAT.items() if has(m, n, k)]
         assert bool(rows) == (basis == "argument"), (m, n, k)
         if (m, k) == (1, 2) and n not in (2, 4, 6):
-            rows = list(KNOWN[KNOWN.rests_on.str.contains("Col")].itertuples())
+            rows = [row_of("single rows")]
         for row in rows or [listed.pop((m, n, k))]:
             assert row.answer == ("yes" if holds else "no"), (m, n, k)
     assert not listed
@@ -90,7 +99,7 @@ def test_what_each_large_board_rests_on():
         "Two-programs-settle-6x6"
     }
     assert KNOWN[KNOWN.boards.str.contains("1×")].boards.tolist() == ["1×6"]
-    assert three["our search alone"] == ["3×11, 3×12, 4×9", "torus 3×7, 5×5"]
+    assert three["our search alone"] == ["3×11, 3×12, 4×9, 5×7", "torus 3×7, 5×5"]
 
 
 def test_the_examples_of_open_boards_are_settled_by_no_argument_and_no_run():
@@ -150,18 +159,18 @@ def test_a_run_counts_only_if_it_has_an_answer_that_no_other_contradicts(stored)
         return tables.known()
 
     runs = (stored / "evidence/runs.csv").read_text("utf-8")
-    assert after("5,7,3,False,solve.c,,./solve 5 7 3,killed").equals(KNOWN)
-    finished = after("5,7,3,False,solve.c,yes,./solve 5 7 3,")
-    assert finished.query("rests_on == 'solve.c alone'").boards.tolist() == ["5×7"]
-    assert after("7,5,3,False,solve.c,yes,./solve 7 5 3,").equals(finished)
+    assert after("5,8,3,False,solve.c,,./solve 5 8 3,killed").equals(KNOWN)
+    finished = after("5,8,3,False,solve.c,yes,./solve 5 8 3,")
+    assert finished.query("rests_on == 'solve.c alone'").boards.tolist() == ["5×8"]
+    assert after("8,5,3,False,solve.c,yes,./solve 8 5 3,").equals(finished)
     for row, cause in [
-        ("5,7,3,False,solve.c,Killed,,", "the runs on 5×7"),
+        ("5,8,3,False,solve.c,Killed,,", "the runs on 5×8"),
         ("3,4,3,False,solve.c,no,,", "the runs on 3×4"),
         ("4,3,3,False,solve.c,no,,", "the runs on 3×4"),
         ("3,4,3,,solve.c,no,,", "whether 3×4 is a torus; write True or False"),
         ("3,11,3,False,Tictac,yes,,", "program is 'Tictac'"),
         ("5,seven,3,False,solve.c,yes,,", "cannot read.*'seven'"),
-        ("5,7,3,no,solve.c,yes,,", "cannot read"),
+        ("5,8,3,no,solve.c,yes,,", "cannot read"),
     ]:
         with pytest.raises(TictacError, match=cause):
             after(row)
@@ -187,7 +196,17 @@ def test_every_link_lands_on_a_heading_or_a_file():
     for link in KNOWN["where"]:
         name, _, anchor = link.partition("#")
         headings = [x.replace(" ", "-") for x in re.findall(r"(?m)^#+ (.*)", prose(ROOT / name))]
-        assert not anchor or anchor in headings, link
+        assert anchor in headings or name.endswith(".csv"), link
+
+
+def test_a_computed_row_links_to_the_line_of_its_first_board():
+    computed = KNOWN[KNOWN["where"].str.contains(".csv#row=")]
+    assert len(computed) > 5
+    for row in computed.itertuples():
+        name, number = row.where.split("#row=")
+        rows, cols = next(sizes_in(row.boards))
+        line = prose(ROOT / name).splitlines()[int(number) - 1]
+        assert line.startswith(f"{rows},{cols},{row.k},{'True' * ('torus' in row.boards)}"), row
 
 
 def test_the_readmes_rows_are_rows_of_the_table():

@@ -206,7 +206,7 @@ def test_the_shell_commands_in_the_docs_name_what_exists():
     (atlas,) = [parse(words[1:]) for words in commands if words[0] == "tictac"]
     stored = set(stored_atlas()[["rows", "cols", "k"]].itertuples(index=False, name=None))
     larger = {size for size in stored if size[0] * size[1] > atlas.cells}
-    assert larger == {*atlas.also, (3, 11, 3)}  # the manual says that 3×11 has a run of its own
+    assert larger == {*atlas.also, (3, 11, 3), (5, 7, 3)}  # the manual says that those are apart
 
 
 @pytest.mark.slow
@@ -225,11 +225,19 @@ def test_every_link_leads_to_a_text_file_or_a_picture_and_to_a_heading_in_it():
     assert len(found) > 70
     for source, target, anchor in found:
         assert target.is_file(), f"{source.name} links to {target}"
-        if target.suffix not in (".png", ".gif"):
+        if target.suffix == ".csv" and anchor:
+            assert 1 < int(anchor.removeprefix("row=")) <= len(prose(target).splitlines())
+        elif target.suffix not in (".png", ".gif"):
             text = prose(target)  # JupyterLab cannot open what is not UTF-8
             headings = [x.replace(" ", "-") for x in re.findall(r"(?m)^#+ (.*)", text)]
             assert not anchor or anchor in headings, f"{source.name} links to {anchor}"
             assert anchor.isascii(), f"JupyterLab cannot follow {anchor}"
+
+
+def test_a_page_of_the_manual_that_a_message_or_a_comment_names_is_there():
+    sources = [ROOT / "requirements.txt", ROOT / "run.py", *(ROOT / "tictac").rglob("*.py")]
+    named = {x for path in sources for x in re.findall(r"docs/\w+\.md", prose(path))}
+    assert named and all((ROOT / name).is_file() for name in named)
 
 
 def test_the_pins_are_exact_and_name_no_host():

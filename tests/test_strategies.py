@@ -6,6 +6,7 @@ from samples import DRAW, MIDDLE, OTHER, SMALL, O, X
 
 from tictac import (
     Board,
+    Game,
     StrategyError,
     audit,
     can_force,
@@ -120,3 +121,8 @@ def test_no_move_on_a_finished_board(strategy):
 def test_a_doomed_loser_completes_no_line_while_another_cell_is_free(board):
     assert not can_force(board, "X", ~X) and board.after("c1").outcome == X
     assert loser(board) == [move for move, child in board.children() if child.outcome is None]
+
+
+def test_a_games_outcome_is_that_of_its_last_board():
+    assert Game(Board(), "a1 a2 b1 b2 c1").outcome == X and Game(Board(), "a1").outcome is None
+    assert Game(Board.parse("XXX/OO./..."), ()).outcome == X

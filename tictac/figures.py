@@ -17,13 +17,15 @@ from tictac.drawing.atlas import Size, Tile, paint_atlas, read_tiles, tile_of
 from tictac.drawing.boards import Panel
 from tictac.drawing.canvas import render
 from tictac.drawing.charts import paint_bars, paint_poster
+from tictac.drawing.reasons import panel_of
 from tictac.drawing.sheet import Sheet
 from tictac.drawing.strips import paint_strip
 from tictac.drawing.style import Style
 from tictac.drawing.tree import draw_tree
 from tictac.engine import filling
 from tictac.engine.claims import Claim
-from tictac.engine.reasons import explain
+from tictac.engine.findings import Findings
+from tictac.engine.reasons import Reason, explain
 from tictac.engine.solver import solve
 from tictac.method import positions
 from tictac.rules.board import Board, as_board, cell_name, follows
@@ -43,6 +45,7 @@ __all__ = [
     "method",
     "mirror",
     "openings",
+    "pairings",
     "poster",
     "refutation",
     "torus",
@@ -255,6 +258,28 @@ def mirror(*, style: Style | None = None) -> Figure:
         paint_strip(sheet, [pairs, ending], 32, sheet.say("mirror_title"))
 
     return render(paint, style, usual=3.8)
+
+
+def pairings(*, style: Style | None = None) -> Figure:
+    """The proof by hand that a corner and an edge lose on 3×3, and that O need never win."""
+    # `explain` would choose another move here, but with c2 one idea serves for most of X's moves.
+    edge = Board().after("b1 a2 b3")
+    by_c2 = Findings(edge, Player.O, first_move="c2")
+    reasons = {
+        "pairings_corner": explain(Board().after("a1")),
+        "pairings_edge": Reason(Claim(edge, Player.O, Outcome.X_WINS), kept=by_c2),
+        "pairings_facing": explain(Board().after("b1 a2 c2")),
+        "pairings_pinwheel": explain(Board(), Player.O, ~Outcome.O_WINS),
+    }
+
+    def paint(sheet: Sheet) -> None:
+        panels = []
+        for caption, reason in reasons.items():
+            panels.append(panel_of(sheet, reason))
+            panels[-1].caption = sheet.say(caption)
+        paint_strip(sheet, panels, 30, sheet.say("pairings_title"))
+
+    return render(paint, style)
 
 
 def torus(*, style: Style | None = None) -> Figure:

@@ -22,7 +22,7 @@ from tictac.drawing import steps
 def test_the_gallery(tmp_path, tictac):
     assert tictac("figures", "--out", "all").returncode == 0
     made = list((folder := tmp_path / "all").rglob("[!.]*.*"))
-    assert len(made) == 11 * 3 + 6 * 3 + 6
+    assert len(made) == 12 * 3 + 6 * 3 + 6
     for path in made:
         data, name = path.read_bytes(), path.relative_to(folder)
         if path.suffix == ".pdf":

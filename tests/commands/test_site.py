@@ -72,7 +72,9 @@ def test_the_site_opens_from_disk_with_no_network(tab, folder):
             pictures += 1
         tab.eval_on_selector_all(".recipe", "all => all.forEach(x => x.remove())")
         words = tab.inner_text("main")
-        assert not re.search("Run All|its cell$|cell above|tick |docs/|to try|NaN|def ", words)
+        assert not re.search(
+            "Run All|folded|its cell$|cell above|tick |docs/|to try|NaN|def ", words
+        )
         assert tab.evaluate(HARD_TO_READ) == []
     assert pictures > 30 and all(url.startswith(("file:", "data:")) for url in asked)
     assert (folder / "refutation.proof.json").exists()
@@ -119,6 +121,7 @@ def test_a_link_to_a_section_lands_on_it(tab, url):
         tab.goto(f"{url}/{name}")
         links |= set(tab.eval_on_selector_all("p a, td a", "all => all.map(a => a.href)"))
     sections = sorted(link for link in links if link.startswith(url) and "#" in link)
+    sections = [link for link in sections if "explore.html" not in link]  # those are positions
     assert len(sections) > 6
     for link in sections:
         tab.goto("about:blank")
@@ -162,6 +165,27 @@ def test_the_contents_lead_to_what_is_known_and_each_row_to_its_evidence(tab, ur
     assert all(tab.request.get(link).ok for link in links)
     with tab.expect_download():
         tab.get_by_role("link", name="5x5.certificate").click()
+
+
+def test_a_computed_row_leads_to_its_boards_line(tab, url):
+    for boards, line in ("3×11, 3×12", "--cols 11"), ("3×4, 3×5, 3×6", "table"):
+        tab.goto(f"{url}/09-large-boards.html")
+        tab.locator("tr", has_text=boards).get_by_role("link").click()
+        expect(tab.locator(":target")).to_contain_text(line)
+        expect(tab.locator(":target")).to_be_in_viewport()
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_the_site_says_how_to_get_the_package_and_numbers_its_chapters(tab, url):
+    tab.goto(url)
+    expect(tab.locator("main")).to_contain_text("pip install")
+    tab.get_by_role("link", name="Next: 1. Can O").first.click()
+    expect(tab.locator("h1")).to_contain_text("1. Can O always")
+    links = tab.get_by_role("link", name="Play on from here")
+    for address in links.evaluate_all("all => all.map(a => a.href)"):
+        tab.goto(address)
+        expect(tab.locator(".tictac-error")).to_be_hidden()
+    expect(tab.locator(".tictac-status")).to_contain_text("True: O can force a win for X or a draw")
 
 
 def test_a_recipe_runs_as_it_is_shown(tab, url, tmp_path):

@@ -7,8 +7,10 @@ from fractions import Fraction
 
 import pytest
 from follower import follower_of
+from matplotlib.figure import Figure
 from naive import flat
 from samples import DRAW, O, X
+from test_style import assert_fit_to_print
 
 from tictac import Board, Style, TictacError, draw_board, draw_reason, explain, figures
 from tictac.drawing import reasons
@@ -81,6 +83,29 @@ def test_the_words_are_under_the_board_with_the_players_names(question):
     assert "Alice" in named and not {"X", "O"} & set(
         named.replace("'", " ").replace(".", " ").split()
     )
+
+
+def test_without_its_text_a_reason_is_its_board_and_key_and_three_fit_across_a_page():
+    figure = Figure(figsize=(6.5, 2.6), layout="constrained")
+    boards = Board(), Board().after("a1"), Board(3, 4)
+    for ax, board in zip(figure.subplots(1, 3), boards, strict=True):
+        draw_reason(explain(board), ax, text=False, style=Style())  # with a style, it must fit
+    assert_fit_to_print(figure)
+    assert "X's move" in said(figure) and "force" not in said(figure)
+    with pytest.raises(TictacError, match="text must be True or False"):
+        draw_reason(explain(Board()), text="no")
+
+
+def test_the_figure_of_pairings_shows_those_of_the_proof(monkeypatch):
+    shown, paint = [], figures.paint_strip
+    monkeypatch.setattr(figures, "paint_strip", lambda *x: shown.extend(x[1]) or paint(*x))
+    figures.pairings()
+    assert [(str(x.board), " ".join(map("".join, x.pairs))) for x in shown[-4:]] == [
+        ("X../..O/...", "b1b3 c1c3 a2b2"),
+        (".X./O.O/.X.", "a1a3 c1c3"),
+        (".X./O.X/O..", "c1b2 b3c3"),
+        (".../.../...", "a1b1 c1c2 a2a3 b3c3"),
+    ]
 
 
 def test_a_picture_says_that_o_moves_first_and_never_counts_players_as_marks():

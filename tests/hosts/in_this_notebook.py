@@ -131,7 +131,7 @@ def test_clicks_a_running_cell_an_interrupt_and_a_download(page, tmp_path):
 
 
 def test_the_manuals_lines_for_a_hosted_notebook(tmp_path):
-    manual = (ROOT / "docs/README.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/setup.md").read_text(encoding="utf-8")
     (lines,) = re.findall(r"```ipython\n(.*?)```", manual, re.DOTALL)
     cells = [f"url = {str(ROOT)!r}", lines, "import evidence.check, tictac\ntictac.explore()"]
     notebook = new_notebook(cells=[*map(new_code_cell, cells)])

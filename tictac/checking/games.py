@@ -10,7 +10,7 @@ from typing import Any
 from tictac.checking.choices import Strategy, as_strategy, choices
 from tictac.rules.board import Board, as_board, geometry_of
 from tictac.rules.geometry import Cell, one_or_many
-from tictac.rules.outcomes import Player
+from tictac.rules.outcomes import Outcome, Player
 from tictac.support.errors import TictacError, quote
 
 
@@ -33,6 +33,11 @@ class Game(tuple[str, ...]):
     def boards(self) -> list[Board]:
         """The starting board, then the board after each move."""
         return list(accumulate(self, Board.after, initial=self.start))
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """That of its last board: None unless the game is over."""
+        return self.start.after(*self).outcome
 
     def _repr_png_(self, title: str = "") -> tuple[bytes, dict[str, int]]:
         from tictac.drawing.strips import game_picture

@@ -36,6 +36,16 @@ FIGURES = {
         "Two boards. In one, X is in the centre and opposite cells share a number. In the other, "
         "O has completed the top row while X has two cells of the bottom row.",
     ),
+    "pairings": Entry(
+        figures.pairings,
+        "Only the centre escapes. O answers each move with the other cell of its pair. If X takes "
+        "the spare, O begins a pair, whose other cell becomes the spare. On the first three boards "
+        "O then completes no line and no draw is possible, so X wins. The second stands for every "
+        "reply to a2 but c2: if X took a corner or the centre, b3 takes that cell's place. "
+        "On the last board every line holds a pair or the spare, so O need never win.",
+        "Four boards, each with its empty cells in pairs and one marked spare: after a corner, "
+        "after an edge in two cases, and the empty board with four pairs round its centre.",
+    ),
     "refutation": Entry(
         figures.refutation,
         "The refutation. X opens in the centre and answers each move with the opposite cell. "

@@ -1,10 +1,11 @@
 """The whole study as linked web pages that need no Python, no server and no network.
 
 A notebook cell's metadata can say how it appears there: `alt` describes its picture, `page` is the
-live page that stands in for its widget, and it can have the tags `recipe`, `dark` and
-`jupyter-only`.
+live page that stands in for its widget, `explore` is a position to link to, and it can have the
+tags `recipe`, `dark` and `jupyter-only`.
 """
 
+import csv
 import re
 from html import escape
 from pathlib import Path
@@ -13,9 +14,10 @@ from urllib.parse import urlsplit
 
 from jinja2 import DictLoader
 from nbconvert import HTMLExporter
-from nbformat.v4 import new_markdown_cell, new_notebook, new_output
+from nbformat.v4 import new_markdown_cell, new_notebook, new_output, new_raw_cell
 from pygments.formatters import HtmlFormatter
 
+from tictac import __version__
 from tictac.commands import gallery, pages
 from tictac.commands.contents import FORMATS
 from tictac.commands.folders import Contents, make_folder, write_all
@@ -35,6 +37,10 @@ The short path is 1, 3, 8 and 9, and the others are for reference.
 It links to each proof and run, such as [the certificate for 5×5](evidence/5x5.certificate).
 
 You can also [try to lose](play.html) against a machine, or [explore](explore.html) every position.
+
+Each chapter is the Jupyter notebook of the same number in *tictac {version}*, a Python project.
+To run them, clone the project's repository, and in it run `python run.py lab`.
+For the package alone, run `pip install .` there. Both need Python 3.11 or newer.
 """
 # For a live page that is opened by itself. In a chapter's frame the link is removed.
 _WAY_BACK = """<p id="back"><a href="index.html">Contents of the study</a></p>
@@ -57,7 +63,12 @@ def build(out: Path) -> bool:
         for file, notebook in chapters.items()
     }
     listed = "\n".join(f"1. [{title}]({file})" for file, title in titles.items())
-    index = new_notebook(cells=[new_markdown_cell(INDEX.format(chapters=listed))])
+    for file, notebook in chapters.items():
+        titles[file] = f"{int(file[:2])}. {titles[file]}"
+        notebook.cells[0].source = re.sub("^# ", f"# {int(file[:2])}. ", notebook.cells[0].source)
+    index = new_notebook(
+        cells=[new_markdown_cell(INDEX.format(chapters=listed, version=__version__))]
+    )
     chapters = {"index.html": index} | chapters
     titles = {"index.html": "Contents"} | titles
 
@@ -72,12 +83,15 @@ def build(out: Path) -> bool:
     }
     order = list(chapters)
 
+    def as_html(notebook: Any, title: str, links: list[tuple[str, str]]) -> str:
+        resources = shared | {"title": title, "links": links}
+        return str(exporter.from_notebook_node(notebook, resources)[0])
+
     def page(file: str) -> str:
         i = order.index(file)
         links = [("index.html", "Contents")] if i else []
         links += [(following, f"Next: {titles[following]}") for following in order[i + 1 : i + 2]]
-        resources = shared | {"title": titles[file], "links": links}
-        html = str(exporter.from_notebook_node(chapters[file], resources)[0])
+        html = as_html(chapters[file], titles[file], links)
         html = re.sub(r'(<a href="\d\d-[\w-]+)\.ipynb', r"\1.html", html)
         # A notebook only names a binary file, since JupyterLab cannot follow a link to one.
         html = re.sub(r"<code>(evidence/[\w.]+)</code>", r'<a href="\1">\g<0></a>', html)
@@ -88,6 +102,11 @@ def build(out: Path) -> bool:
     for name in set(re.findall(r'<a href="([\w/.-]+)["#]', "".join(html.values()))):
         if not name.endswith(".html") and ".." not in name:
             contents[name] = _linked_file(name)
+    # A browser only downloads a CSV file, so a link to one of its rows leads to a page of it.
+    link_to_row = r'<a href="((?:[\w-]+/)*([\w-]+)\.csv)#row='
+    for name, stem in set(re.findall(link_to_row, "".join(html.values()))):
+        contents[f"{stem}.html"] = as_html(_rows_of(name), name, [("index.html", "Contents")])
+    contents |= {file: re.sub(link_to_row, r'<a href="\2.html#row=', html[file]) for file in html}
     for name, live_page in (pages.PAGES | {"steps": pages.steps}).items():
         contents[f"{name}.html"] = live_page().replace("</main>", f"{_WAY_BACK}</main>", 1)
     return write_all(out, contents)
@@ -101,6 +120,18 @@ def _linked_file(name: str) -> bytes | str:
     return files.read(files.notebooks_folder() / name, 10**9)
 
 
+def _rows_of(name: str) -> Any:
+    """A CSV file as a notebook, with a table whose rows can be linked to by their numbers."""
+    text = files.read(files.notebooks_folder() / name, 10**9).decode("utf-8-sig")
+    rows = []
+    for number, row in enumerate(csv.reader(text.splitlines()), 1):
+        tag = "td" if number > 1 else "th"
+        cells = "".join(f"<{tag}>{escape(value)}</{tag}>" for value in row)
+        rows.append(f'<tr id="row={number}">{cells}</tr>')
+    table = f'<h1><a href="{name}">{name}</a></h1><table class="file">{"".join(rows)}</table>'
+    return new_notebook(cells=[new_raw_cell(table, metadata={"raw_mimetype": "text/html"})])
+
+
 def _for_the_web(notebook: Any, name: str) -> Any:
     notebook.cells = [c for c in notebook.cells if "jupyter-only" not in c.metadata.get("tags", ())]
     for cell in notebook.cells:
@@ -110,6 +141,9 @@ def _for_the_web(notebook: Any, name: str) -> Any:
             source_url = urlsplit(page)._replace(query=f"in={name[:2]}-{cell.id}").geturl()
             frame = f'<iframe src="{escape(source_url)}" title="{title}"></iframe>'
             cell.outputs = [new_output("display_data", {"text/html": frame})]
+        if position := cell.metadata.get("explore"):
+            link = f'<p><a href="explore.html#{escape(position)}">Play on from here</a></p>'
+            cell.outputs.append(new_output("display_data", {"text/html": link}))
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET, None)
     return notebook

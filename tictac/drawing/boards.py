@@ -138,7 +138,8 @@ def paint_board(sheet: Sheet, panel: Panel, left: float, top: float, cell: float
         _paint_lines(sheet, board, left, top, cell)
     for places in panel.bars.values():
         start, stop = (complex(left + (c + 0.5) * cell, top + (r + 0.5) * cell) for r, c in places)
-        bar(sheet, start, stop, 0.3 * cell)
+        is_diagonal = abs(stop - start) > 1.2 * cell  # so it must clear the marks beside it
+        bar(sheet, start, stop, (0.24 if is_diagonal else 0.3) * cell)
 
     spots = {}  # where each mark is drawn
     holes = set(board.holes)

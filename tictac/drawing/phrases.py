@@ -39,7 +39,7 @@ PHRASES = words.PHRASES | {
     "turned_key": "board shown turned",
     "refutation_key": "Each step down is {O}'s move and {X}'s answer.\n{X} never completes a line.",
     "highlight_key": "the line of play",
-    # Reasons, and the two proofs by hand
+    # Reasons, and the proofs by hand
     "bar_key": "a pair",
     "number_key": "Cells with the same number are a pair.",
     "move_key": "{player}'s move",
@@ -53,6 +53,11 @@ PHRASES = words.PHRASES | {
     "mirror_title": "{X} takes the centre, and answers each move with the opposite cell.",
     "mirror_centre": "A line through the centre holds a pair, and {O} gets one cell of it.",
     "mirror_side": "Before {X} can fill a side, {O} fills the opposite one and ends the game.",
+    "pairings_title": "{O} answers each move with its partner, and leaves the spare to {X}.",
+    "pairings_corner": "After a corner,\n{X} must win.",
+    "pairings_edge": "After an edge, if {O} gets c2, {X} must win.",
+    "pairings_facing": "If {X} takes c2 first,\n{X} must still win.",
+    "pairings_pinwheel": "With the pinwheel,\n{O} never wins.",
     "torus_title": "{O} answers each move halfway round the torus, and so never completes a line.",
     "torus_shift": "So each player gets one cell of every pair.",
     "torus_draw": "But a full board with no line, such as this, has both cells of every pair "

@@ -13,24 +13,33 @@ from tictac.drawing.strips import paint_strip
 from tictac.drawing.style import Style
 from tictac.engine.findings import Findings
 from tictac.engine.reasons import Reason
+from tictac.support import limits
 from tictac.support.errors import TictacError, quote
 
 
-def draw_reason(reason: Reason, ax: Axes | None = None, *, style: Style | None = None) -> Picture:
-    """The prover's move, with the pairs, the weights or the answers, and the reason's words."""
+def draw_reason(
+    reason: Reason, ax: Axes | None = None, *, text: bool = True, style: Style | None = None
+) -> Picture:
+    """The prover's move, with the pairs, the weights or the answers, and the reason's words.
+
+    With `text=False` it draws only the board and its key.
+    """
     if not isinstance(reason, Reason):
         raise TictacError(f"{quote(reason)} is not a Reason", "make one with explain(board)")
+    text = limits.flag(text, "text")
 
     def paint(sheet: Sheet) -> None:
-        paint_strip(sheet, [_panel(sheet, reason)], 30)
-        words = reason.in_words(list(sheet.say.names.values()), is_drawn=True)
-        _, _, _, bottom = sheet.bounds()
-        sheet.paragraph(0, bottom + 3, sheet.width, words, align="left")
+        paint_strip(sheet, [panel_of(sheet, reason)], 30)
+        if text:
+            words = reason.in_words(list(sheet.say.names.values()), is_drawn=True)
+            _, _, _, bottom = sheet.bounds()
+            sheet.paragraph(0, bottom + 3, sheet.width, words, align="left")
 
-    return render(paint, style, ax, usual=4.5)
+    return render(paint, style, ax, usual=4.5 if text else 3.4)
 
 
-def _panel(sheet: Sheet, reason: Reason) -> Panel:
+def panel_of(sheet: Sheet, reason: Reason) -> Panel:
+    """A reason's board, with all that it says to play."""
     found = reason.found
     if isinstance(found, Findings):
         return _answers(sheet, found) if found.answers else _cells_that_work(sheet, found)

@@ -89,7 +89,7 @@ def game_picture(game: Game, title: str) -> Picture:
 def _paint_game(sheet: Sheet, game: Game, strip: bool, title: str = "") -> None:
     boards = game.boards
     say = sheet.say
-    result = say.result(boards[-1].outcome) if boards[-1].outcome else ""
+    result = say.result(game.outcome) if game.outcome else ""
     if strip and game:
         panels = [
             Panel(

@@ -13,15 +13,18 @@ from tictac.support.errors import TictacError, quote
 _KNOWN = dict.fromkeys(["boards", "k", "answer", "rests_on", "where"], "str")
 _SIZE = dict.fromkeys(["k", "rows", "cols"], "int")
 _PROGRAMS = {"tictac", "solve.c", "check.py"}
-_RUNS = "notebooks/09-large-boards.ipynb#The-atlas-and-the-long-runs"
-_TWO_PROGRAMS = "notebooks/09-large-boards.ipynb#Two-programs-settle-6x6"
-_CERTIFIED = "notebooks/09-large-boards.ipynb#One-odd-board-has-a-certificate"
+_SECTIONS = {
+    "two programs": "notebooks/09-large-boards.ipynb#Two-programs-settle-6x6",
+    "a certificate": "notebooks/09-large-boards.ipynb#One-odd-board-has-a-certificate",
+}
 
 
 def _stored(name: str, needed: dict[str, str], cure: str = "restore it") -> pd.DataFrame:
     """`needed` gives the type of each column that the file must have."""
     try:
-        table = pd.read_csv(files.notebooks_folder() / name, encoding="utf-8").dropna(how="all")
+        path = files.notebooks_folder() / name
+        # Blank lines keep their numbers, so that a row can be linked to.
+        table = pd.read_csv(path, encoding="utf-8", skip_blank_lines=False).dropna(how="all")
         if not (missing := [column for column in needed if column not in table]):
             return table.astype(needed)
     except (ValueError, TypeError) as error:
@@ -63,20 +66,23 @@ def earlier_atlas(path: Path, wrap: bool) -> pd.DataFrame | None:
 def known() -> pd.DataFrame:
     """Whether O can force X to win, for each family of boards, and what that rests on.
 
-    `where` links to the proof or the runs, from the project's root. A family is "open" if it has
+    `where` links to the proof or the run, from the project's root. A family is "open" if it has
     no proof, though `explain` may settle some of its boards. This solves nothing.
     """
     groups: dict[Any, list[Any]] = defaultdict(list)
+    where: dict[Any, str] = {}
     by_board: Any = _finished_runs().groupby(["wrap", *_SIZE])
     for (wrap, k, rows, cols), runs in by_board:
         answer, *others = set(runs["answer"])
         if others or answer not in ("yes", "no"):
             cause = f"the runs on {rows}×{cols} with k={k} say {sorted({answer, *others})}"
             raise TictacError(cause, "each answer must be the same yes or no, or empty")
-        finding = _basis(set(runs["program"]), rows * cols)
-        groups[wrap, k, answer, *finding].append((rows, cols))
+        basis = _basis(set(runs["program"]), rows * cols)
+        groups[wrap, k, answer, basis].append((rows, cols))
+        # A long run comes after the atlas, and has the command that repeats it.
+        where.setdefault((wrap, k, answer, basis), _SECTIONS.get(basis, runs["where"].iloc[-1]))
     found = [
-        ["torus " * bool(wrap) + _listed(sizes), str(k), *finding]
+        ["torus " * bool(wrap) + _listed(sizes), str(k), *finding, where[wrap, k, *finding]]
         for (wrap, k, *finding), sizes in groups.items()
     ]
     families = _stored("evidence/families.csv", _KNOWN)[list(_KNOWN)].to_numpy().tolist()
@@ -98,6 +104,7 @@ def _finished_runs() -> pd.DataFrame:
         for row in table[table["wrap"].isna()].itertuples():
             cause = f"notebooks/{name} does not say whether {row.rows}×{row.cols} is a torus"
             raise TictacError(cause, "write True or False under wrap")
+        table["where"] = [f"notebooks/{name}#row={n + 2}" for n in table.index]  # the header is 1
     finished = pd.concat([atlas, runs], ignore_index=True).dropna(subset="answer")
     sides = finished[["rows", "cols"]]  # 4×3 is the same game as 3×4
     finished = finished.assign(rows=sides.min(axis=1), cols=sides.max(axis=1))
@@ -105,13 +112,13 @@ def _finished_runs() -> pd.DataFrame:
     return finished[~(is_single_row & (finished["answer"] == "yes"))]  # which a family covers
 
 
-def _basis(programs: set[str], cells: int) -> tuple[str, str]:
-    """What an answer rests on, and where that is explained."""
+def _basis(programs: set[str], cells: int) -> str:
+    """What an answer rests on."""
     if "check.py" in programs:
-        return "a certificate", _CERTIFIED
+        return "a certificate"
     if programs == {"tictac"}:
-        return "every position solved" if cells <= limits.TABLE_CELLS else "our search alone", _RUNS
-    return ("two programs", _TWO_PROGRAMS) if "tictac" in programs else ("solve.c alone", _RUNS)
+        return "every position solved" if cells <= limits.TABLE_CELLS else "our search alone"
+    return "two programs" if "tictac" in programs else "solve.c alone"
 
 
 def _listed(sizes: list[tuple[int, int]]) -> str:
