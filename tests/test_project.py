@@ -42,7 +42,7 @@ MAY_IMPORT = {
 }
 ALSO = {"tictac.drawing.reasons": {"engine"}}
 # Upward, and only inside these functions: reading a board, and a notebook's picture of one.
-LAZY = {("parse", "reading"), ("_repr_png_", "drawing")}
+LAZY = {("parse", "reading"), ("_repr_mimebundle_", "drawing")}
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
         path.read_text("utf-8")

@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from tictac.widgets.match import play as play
     from tictac.widgets.stepper import step_through as step_through
 
-__version__ = "0.7.0"
+__version__ = "0.8.0"
 
 _LAZY = {
     "checking.audits": ["Audit", "audit"],

@@ -92,8 +92,12 @@ def test_audit_refusals():
 
 
 def test_a_failed_audit_is_a_picture_and_a_sound_one_a_sentence():
-    assert audit(anywhere, Board(2, 2, 2), "X", O)._repr_png_()[0].startswith(b"\x89PNG")
-    assert audit(anywhere, Board(2, 2, 2), "X", X)._repr_png_() is None
+    assert (
+        audit(anywhere, Board(2, 2, 2), "X", O)
+        ._repr_mimebundle_()[0]["image/png"]
+        .startswith("iVBOR")
+    )
+    assert audit(anywhere, Board(2, 2, 2), "X", X)._repr_mimebundle_() is None
 
 
 def test_a_seed_repeats_a_game_and_seeds_vary():

@@ -75,7 +75,7 @@ def test_the_answers_of_an_atlas_that_cannot_be_stored_are_printed(tmp_path, mon
 def test_check_help_and_version(tictac):
     assert "Valid: O cannot force" in tictac("check", PROOF).stdout
     assert "reproduce" in tictac("--help").stdout
-    assert tictac("--version").stdout == f"tictac {version('tictac')}\n" == "tictac 0.7.0\n"
+    assert tictac("--version").stdout == f"tictac {version('tictac')}\n" == "tictac 0.8.0\n"
 
 
 @pytest.mark.parametrize(

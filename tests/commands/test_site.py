@@ -5,12 +5,13 @@ import subprocess
 import sys
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import product
 from threading import Thread
 
 import pytest
 from firefox import eventually
 from playwright.sync_api import expect
-from samples import PHONES, ROOT
+from samples import PHONES, ROOT, prose
 
 from tictac import tables
 from tictac.commands import reproduce
@@ -205,6 +206,21 @@ def test_the_live_pages_fit_their_frames(tab, url):
         for frame in tab.frames[1:]:
             spare = frame.evaluate("innerHeight - document.body.offsetHeight")
             assert spare >= 0, (width, frame.url)
+    for width in [*PHONES, 600, 700, 1280]:
+        tab.set_viewport_size({"width": width, "height": 800})
+        tab.reload()  # since the explorer's words never give back their room
+        explorer = tab.frames[2]
+        explorer.get_by_label("Show").select_option("game counts")
+        for goal, player in product(range(6), "XO"):
+            explorer.get_by_label("force").select_option(index=goal)
+            explorer.get_by_label("Can").select_option(player)
+        assert explorer.evaluate("innerHeight - document.body.offsetHeight") >= 0, width
+
+
+def test_with_no_javascript_the_site_does_not_speak_of_jupyterlab(folder):
+    for name in "play", "explore", "steps":
+        (words,) = re.findall("<noscript>(.*)</noscript>", prose(folder / f"{name}.html"))
+        assert words == "This page needs JavaScript."
 
 
 def test_the_steps_move_nothing_and_fit_their_frame(tab, url):

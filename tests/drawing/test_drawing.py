@@ -1,4 +1,5 @@
 import gzip
+import io
 import re
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -9,9 +10,11 @@ from xml.etree import ElementTree
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import networkx as nx
+import numpy as np
 import pytest
 from matplotlib import font_manager
 from matplotlib.backends.backend_pdf import PdfPages
+from PIL import Image
 from samples import MIDDLE, saved
 
 from tictac import (
@@ -278,9 +281,30 @@ def test_neighbours_are_joined_by_a_bar_and_other_pairs_share_a_number():
     figure = draw_board(Board(), {"c3": "mine"}, pairs=[("a1", "b2"), "c1 a3", [(0, 1), "c3"]])
     paths = [x for x in figure.axes[0].patches if len(x.get_path().vertices) == 35]
     bar = max(paths, key=lambda x: x.get_path().get_extents().width)  # the other is in the key
-    assert bar.get_path().get_extents().size == pytest.approx([32 * 1.6] * 2)
+    assert bar.get_path().get_extents().size == pytest.approx([32 * 1.48] * 2)
     assert bar.get_facecolor()[3] == 0  # hollow, so that it hides no highlight
     assert [text.get_text() for text in figure.axes[0].texts][:5] == [*"2112", "mine"]
     for wrong in ["a1 b1", "b1 c1"], ["a1", "b1"], ["a1 b1 c1"]:
         with pytest.raises(TictacError, match="pairs of cells"):
             draw_board(Board(), pairs=wrong)
+
+
+def test_a_board_that_is_still_unmarked_keeps_its_box_at_every_step():
+    tree = game_tree(Board.parse("XOX/.O./X.O"))
+    for step, unmarked in enumerate([11, 6, 3, 1, 0]):
+        patches = draw_tree(tree, step=step).axes[0].patches
+        boxes = [
+            x for x in patches if x.get_zorder() == sheet.Layer.BORDER and x.get_facecolor()[3]
+        ]
+        assert sum(len(x.get_path().vertices) for x in boxes) == 5 * unmarked
+
+
+def test_in_grey_a_hole_is_unlike_a_cell_that_stands_out():
+    figure = draw_board(Board(1, 2, holes="a1"), None, "b1", style=Style(theme="grey"))
+    image = np.array(Image.open(io.BytesIO(saved(figure, "png"))).convert("L"))
+    height, width = image.shape
+    hole, lit = (
+        image[height // 2 : height * 3 // 4, x : x + width // 8]
+        for x in (width // 4, width * 2 // 3)
+    )
+    assert lit.std() == 0 and hole.std() > 20

@@ -277,7 +277,7 @@ def test_the_atlas_tells_its_results_apart_and_rings_only_tic_tac_toe():
     table, drawn = tables.atlas(4).head(1), set()
     for results in (True, False), (False, True), (False, False):
         table[["hypothesis", "x_can_lose"]] = [results]
-        drawn.add(figures.atlas(table)._repr_png_()[0])
+        drawn.add(figures.atlas(table).as_bytes("png"))
     assert len(drawn) == 3
 
 

@@ -197,7 +197,7 @@ def test_a_reason_as_a_value():
     assert reason.pairs == (("a1", "c3"), ("b1", "b3"), ("c1", "a3"), ("a2", "c2"))
     assert audit(reason.strategy, Board(), "X", ~X).games == {X: 0, DRAW: 192, O: 168}
     assert str(pickle.loads(pickle.dumps(reason))) == str(reason)
-    assert reason._repr_png_()[0].startswith(b"\x89PNG")
+    assert reason._repr_mimebundle_()[0]["image/png"].startswith("iVBOR")
     with pytest.raises(TictacError, match="holds"):
         bool(reason)
     for astray in Board().after("b2"), Board().after("a1 b2"), Board(3, 4):

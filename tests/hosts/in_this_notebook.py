@@ -9,6 +9,9 @@ import re
 import subprocess
 import sys
 import time
+import venv
+from contextlib import contextmanager
+from importlib.metadata import version
 
 import nbclient
 import nbformat
@@ -41,41 +44,52 @@ print("Meanwhile", len(threads) - before, "on", *set(threads), "alone")""",
 ]
 
 
-@pytest.fixture
-def page(browser, tmp_path):
-    notebook = new_notebook(cells=[*map(new_code_cell, CELLS)])
+@contextmanager
+def opened(browser, folder, cells, python=sys.executable):
+    """A page with these cells, from a server in that Python's environment."""
+    notebook = new_notebook(cells=[*map(new_code_cell, cells)])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, tmp_path / "try.ipynb")
-    folders = {f"JUPYTER_{x.upper()}_DIR": str(tmp_path / x) for x in ("config", "data", "runtime")}
+    nbformat.write(notebook, folder / "try.ipynb")
+    folders = {f"JUPYTER_{x.upper()}_DIR": str(folder / x) for x in ("config", "data", "runtime")}
     program = ["notebook"] if IS_CLASSIC else ["jupyterlab", "--LabApp.extension_manager=readonly"]
     offline = ["--LabApp.news_url=None", "--LabApp.check_for_updates_class=" + NEVER_CHECK]
-    command = [sys.executable, "-m", *program, "--no-browser", "--allow-root", "--ip=127.0.0.1"]
-    with (tmp_path / "log").open("w") as log:
+    command = [python, "-m", *program, "--no-browser", "--allow-root", "--ip=127.0.0.1"]
+    with (folder / "log").open("w") as log:
         server = subprocess.Popen(
             command if IS_CLASSIC else command + offline,
-            cwd=tmp_path,
+            cwd=folder,
             env=os.environ | folders,
             stdout=log,
             stderr=log,
         )
     try:
         for _ in range(600):
-            said = (tmp_path / "log").read_text(errors="replace")
+            said = (folder / "log").read_text(errors="replace")
             if url := re.search(r"(http://127\.0\.0\.1:\d+)/\S*\?(token=\w+)", said):
                 break
             time.sleep(0.1)
         assert url, said
         page = browser.new_page(viewport={"width": 1300, "height": 2200})
         page.goto(f"{url[1]}/{'notebooks' if IS_CLASSIC else 'lab/tree'}/try.ipynb?{url[2]}")
-        if IS_CLASSIC:
-            page.wait_for_function("window.Jupyter?.WidgetManager && Jupyter.notebook.kernel")
-            expect(page.locator(".kernel_idle_icon")).to_be_visible()
-        else:
-            expect(page.locator("#jp-main-statusbar")).to_contain_text("(ipykernel) | Idle")
+        wait_for_kernel(page)
         yield page
     finally:
         server.terminate()
         server.wait(60)
+
+
+def wait_for_kernel(page):
+    if IS_CLASSIC:
+        page.wait_for_function("window.Jupyter?.WidgetManager && Jupyter.notebook.kernel")
+        expect(page.locator(".kernel_idle_icon")).to_be_visible()
+    else:
+        expect(page.locator("#jp-main-statusbar")).to_contain_text("(ipykernel) | Idle")
+
+
+@pytest.fixture
+def page(browser, tmp_path):
+    with opened(browser, tmp_path, CELLS) as page:
+        yield page
 
 
 def run_cell(page, number):
@@ -130,11 +144,67 @@ def test_clicks_a_running_cell_an_interrupt_and_a_download(page, tmp_path):
     assert sum("image/png" in output.get("data", {}) for output in outputs) == 3
 
 
-def test_the_manuals_lines_for_a_hosted_notebook(tmp_path):
+OBSERVED = """import ipywidgets
+from tictac import *
+explorer, game = explore(), play(seed=1)
+captured, appended = ipywidgets.Output(), ipywidgets.Output()
+def follow(change):
+    with captured:
+        print("Seen", change["new"])
+    appended.append_display_data(draw_board(change["new"]))
+explorer.observe(follow, "board")
+ipywidgets.dlink((game, "board"), (explorer, "board"))
+ipywidgets.VBox([explorer, game, captured, appended.add_class("appended")])"""
+
+
+def test_an_observer_draws_and_prints_in_output_widgets(browser, tmp_path):
+    with opened(browser, tmp_path, [OBSERVED]) as page:
+        run_cell(page, 0)
+        expect(page.locator(".tictac")).to_have_count(2)
+        explorer, game = page.locator(".tictac").all()
+        for name in "b2", "a1", "c3":
+            cell(explorer, name).click()
+        expect(page.locator(".appended img")).to_have_count(3)
+        expect(page.get_by_text("Seen O../.X./..X")).to_be_visible()
+        cell(game, "c1").click()
+        expect(cell(explorer, "c1")).to_have_text("c1X")
+        expect(page.locator(".appended img")).to_have_count(4)
+        assert page.locator(".appended img").evaluate_all("all => all.every(x => x.naturalWidth)")
+        page.screenshot(path=ROOT / "test-results" / f"observed-{HOST}.png")
+
+
+def hosted_recipe():
     manual = (ROOT / "docs/setup.md").read_text(encoding="utf-8")
     (lines,) = re.findall(r"```ipython\n(.*?)```", manual, re.DOTALL)
-    cells = [f"url = {str(ROOT)!r}", lines, "import evidence.check, tictac\ntictac.explore()"]
-    notebook = new_notebook(cells=[*map(new_code_cell, cells)])
-    ran = nbclient.execute(notebook, cwd=tmp_path)
-    assert "Successfully installed tictac" in "".join(x.text for x in ran.cells[1].outputs)
-    assert "image/png" in ran.cells[2].outputs[0].data
+    return f"url = {str(ROOT)!r}\n{lines}"
+
+
+def test_the_manuals_lines_for_a_hosted_notebook_can_be_run_again(tmp_path):
+    for repeats in 2, 1:  # in one kernel, and then after a restart
+        cells = [hosted_recipe()] * repeats + ["import evidence.check, tictac\ntictac.explore()"]
+        ran = nbclient.execute(new_notebook(cells=[*map(new_code_cell, cells)]), cwd=tmp_path)
+        assert "Successfully installed tictac" in "".join(x.text for x in ran.cells[-2].outputs)
+        assert "image/png" in ran.cells[-1].outputs[0].data
+        assert list(tmp_path.rglob("tictac-study")) == [tmp_path / "tictac-study"]
+
+
+def test_in_a_jupyterlab_that_is_running_the_widgets_come_with_a_reload(browser, tmp_path):
+    venv.create(tmp_path / "venv", with_pip=True)
+    python = tmp_path / "venv/bin/python"
+    subprocess.check_call(
+        [python, "-m", "pip", "install", "-q", f"jupyterlab=={version('jupyterlab')}"]
+    )
+    cells = [hosted_recipe(), "import tictac\ntictac.explore()"]
+    with opened(browser, tmp_path, cells, python) as page:
+        run_cell(page, 0)
+        expect(page.get_by_text("Successfully installed")).to_be_attached(timeout=600_000)
+        run_cell(page, 1)
+        expect(page.locator(".jp-RenderedImage img")).to_have_count(1)  # only the still picture
+        page.keyboard.press("Control+s")
+        expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+        page.reload()
+        wait_for_kernel(page)
+        run_cell(page, 1)
+        expect(page.locator(".jp-InputPrompt").nth(1)).to_have_text("[3]:")
+        cell(page.locator(".tictac"), "b2").click()
+        expect(page.locator(".tictac")).to_contain_text("Moves: b2.")

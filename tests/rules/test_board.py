@@ -83,7 +83,7 @@ def test_a_board_is_a_value():
     assert len({Board(), Board(), Board(k=2), Board(first="O"), Board(1, 9)}) == 4
     with pytest.raises(AttributeError):
         board.rows = 2
-    assert board._repr_png_()[0].startswith(b"\x89PNG")
+    assert board._repr_mimebundle_()[0]["image/png"].startswith("iVBOR")
 
 
 @pytest.mark.parametrize("name", ["rows", "cols", "k"])

@@ -5,7 +5,7 @@ import sys
 from base64 import b64decode
 from concurrent.futures import Future
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from random import Random
 from types import SimpleNamespace
 from xml.etree import ElementTree
@@ -15,6 +15,7 @@ from clicking import choose, click, notes, only_search, send, shown, wait
 from hypothesis import example, given, settings, strategies as st
 from IPython.core.formatters import DisplayFormatter
 from samples import O, X, middle_game, saved
+from traitlets import dlink, link
 
 from tictac import (
     Board,
@@ -382,6 +383,8 @@ def test_any_events_at_any_speed_end_as_if_one_waited_for_each(monkeypatch):
         patient, hurried = explore(budget=5), explore(budget=5)
         resizing = [(("rows", rows), {}, 0), (("cols", cols), {}, 0)]
         for (name, value), typed, slices in resizing + events:
+            if name == "longer":  # which, like Stop, means something else during the work
+                wait(hurried)
             for widget in patient, hurried:
                 without_work(widget, Event(name, value, typed))
             if name in ("rows", "cols"):
@@ -703,3 +706,67 @@ def test_the_explorer_and_the_command_line_give_the_same_words(position, capsys)
     words = shown(widget, "reason")
     assert words == shown(explore(Board.parse(position)), "reason")
     assert "moves next" in words and words in " ".join(capsys.readouterr().out.split())
+
+
+def test_an_observer_of_the_board_is_called_once_for_each_change_of_position():
+    widget, other, changes = explore(), explore(), []
+    widget.observe(lambda change: changes.append((change.old, change.new)), "board")
+    dlink((widget, "board"), (other, "board"))
+    click(widget, "b2", "b2", "draw", "undo")
+    widget.board = "X../.../..."
+    widget.board = Board().after("a1")
+    choose(widget, "cols", 4)
+    boards = [Board(), Board().after("b2"), Board(), Board().after("a1"), Board(3, 4)]
+    assert changes == list(pairwise(boards)) and other.board == Board(3, 4)
+    link((widget, "board"), (other, "board"))
+    click(other, "a1")
+    assert widget.board == Board(3, 4).after("a1") and not shown(other, "error")
+
+
+def test_an_observer_that_fails_leaves_the_widget_working():
+    (widget := explore()).observe(lambda change: 1 / 0, "board")
+    for moves in "b2", "b2 a1":
+        click(widget, moves[-2:])
+        assert f"Moves: {moves}." in shown(widget, "moves") and "False: O" in repr(widget)
+        assert "ZeroDivisionError" in shown(widget, "error")
+    with pytest.raises(ZeroDivisionError):
+        widget.board = Board(3, 4)
+    assert shown(widget, "cols") == 3
+
+
+def test_search_longer_does_nothing_while_the_search_goes_on():
+    widget = explore(budget=10)
+    for name, value in ("rows", 4), ("cols", 4), ("longer", None), ("longer", None):
+        widget._answer(Event(name, value, {}))
+    wait(widget)
+    assert "ran out of budget after 10 nodes" in repr(widget)
+
+
+def test_the_notice_of_a_dropped_download_goes_once_it_could_be_read():
+    widget = explore()
+    for name, value in ("download", {"kind": "svg"}), ("hide", None):
+        widget._answer(Event(name, value, {}))
+    wait(widget)
+    assert "download was dropped" in shown(widget, "notice")
+    click(widget, "b2")
+    assert not shown(widget, "notice")
+
+
+def test_the_key_says_why_cells_are_blank_and_what_take_means(monkeypatch):
+    choose(widget := explore(), "mode", "the pairs")
+    assert '"take" is X' in shown(widget, "key") and "blank" not in shown(widget, "key")
+    click(widget, "b1")
+    assert re.search('"take" is O.*no pairs, which is why cells are blank', shown(widget, "key"))
+    only_search(monkeypatch)
+    widget.board = Board(3, 4)
+    assert "blank cell has an answer that was not looked for" in shown(widget, "key")
+
+
+def test_a_count_that_is_stopped_says_so():
+    widget = explore()
+    for name, value in ("mode", 1), ("stop", None):
+        widget._answer(Event(name, value, {}))
+    wait(widget)
+    assert notes(widget)["a1"] == "?" and "was stopped" in shown(widget, "key")
+    click(widget, "longer")
+    assert "was stopped" not in shown(widget, "key")

@@ -185,12 +185,15 @@ def test_a_whole_game_in_each_widget(lab, theme):
 
     status, cells = explorer.locator(".tictac-status"), page.locator(".jp-Cell").count()
     expect(explorer.locator(".is-false")).to_have_text(["b2false"])
+    chart = page.locator(".jp-Cell", has_text="def follow").locator(".jp-RenderedImage img")
+    first_chart = chart.get_attribute("src")
     cell(explorer, "b2").click()
     for key in "x", "d", "d", "ArrowUp", "ArrowUp", "ArrowLeft", "Space":
         page.keyboard.press(key)
     expect(cell(explorer, "a1")).to_be_focused()
     expect(explorer.locator(".is-false")).to_have_text(["c3false"])
     shoot(explorer, f"explore-{theme}")
+    expect(chart).not_to_have_attribute("src", first_chart)
     for key in "ArrowRight", "Enter":
         page.keyboard.press(key)
     expect(status).to_contain_text("True: O can force a win for X. O moves, so this is an OR node")
@@ -699,3 +702,14 @@ def test_the_same_download_in_firefox(lab, firefox, tmp_path):
 
 def after_the_centre():
     return saved(draw_tree(game_tree(Board().after("b2"), 2, merge=True)))
+
+
+def test_a_name_with_dollars_or_backslashes_stays_text_in_a_table(lab):
+    names = ["A$AP $5", r"\(x\) and \begin{a}b\end{a}"]
+    code = f"""import pandas, IPython.display, tictac.tables
+IPython.display.Markdown(tictac.tables.to_markdown(pandas.Series({names})) + "\\n$x$")"""
+    page = lab("dollars.ipynb", cells=[code])
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator(".jp-OutputArea p mjx-container")).to_have_count(1)  # MathJax has run
+    expect(page.locator(".jp-OutputArea td")).to_have_text(names)
+    page.close()

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 from clicking import choose, click, notes, shown
 from samples import DRAW, O, X
+from traitlets import TraitError
 
 from tictac import Board, TictacError, can_force, play
 from tictac.engine import sweeps
@@ -120,10 +121,11 @@ def test_a_failing_opponent_is_reported_and_the_move_taken_back():
 
 
 def test_the_mirror_has_its_own_name_and_says_which_side_it_needs():
-    click(widget := play(opponent="mirror", side="X"), "a1")
+    with pytest.raises(TictacError, match=r"must open in the centre.*the other side"):
+        play(opponent="mirror", side="X")
+    choose(widget := play(opponent="mirror"), "side", "X")
     assert "mirror" in controls(widget._view)["opponent"]["options"]
     assert re.search("must open in the centre.*the other side", shown(widget, "error"))
-    choose(widget, "side", "O")
     click(widget, "a1")
     assert widget.board == Board().after("b2 a1 c3")
 
@@ -154,3 +156,24 @@ def test_an_empty_seed_is_a_random_one(name):
 def test_an_opponent_that_exits_does_not_end_the_kernel():
     click(widget := play(opponent=lambda board: sys.exit(1)), "b2")
     assert shown(widget, "error") == "SystemExit: 1" and widget.board == Board()
+
+
+@pytest.mark.parametrize("seed", ["", "5"])
+def test_a_change_of_seed_drops_no_game_that_is_under_way(seed):
+    click(widget := play(opponent="random", seed=1), "a1")
+    click(same := play(opponent="random", seed=1), "a1")
+    click(widget, "seed", seed=seed)  # which a click elsewhere sends
+    assert "This game keeps its seed" in shown(widget, "notice") + shown(widget, "status")
+    assert widget.board == same.board and finish(widget) == finish(same)
+    if seed:
+        click(widget, "new")
+        assert finish(widget) == finish(play(opponent="random", seed=5))
+
+
+def test_the_board_of_a_game_can_be_observed_but_not_set():
+    widget, boards = play(seed=1), []
+    widget.observe(lambda change: boards.append(change.new.ply), "board")
+    click(widget, "a1", "hint", "undo")
+    assert boards == [2, 0]
+    with pytest.raises(TraitError, match="read-only"):
+        widget.board = Board()

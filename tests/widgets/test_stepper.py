@@ -49,7 +49,7 @@ def open_widgets():
 def test_a_still_picture_and_closing(make):
     before = open_widgets()
     bundle, metadata = (widget := make())._repr_mimebundle_()
-    assert bundle["image/png"].startswith(b"\x89PNG") and "model_id" not in bundle["text/plain"]
+    assert bundle["image/png"].startswith("iVBOR") and "model_id" not in bundle["text/plain"]
     assert "A still picture." in [x.get_text()[:16] for x in widget._still().axes[0].texts]
     assert open_widgets() > before and metadata["tictac"] == "widget"
     widget.close()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from tictac.checking.choices import CheckedStrategy, Choices, Strategy, as_strategy
 from tictac.checking.games import Game
@@ -55,8 +55,9 @@ class Audit:
         moves = " ".join(self.counterexample) or "of no moves"
         return f"Fails: the game {moves} ends in {describe(outcome)}, not {describe(self.goal)}."
 
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]] | None:
-        return None if self.counterexample is None else self.counterexample._repr_png_(repr(self))
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]] | None:
+        game = self.counterexample
+        return None if game is None else game._repr_mimebundle_(repr(self))
 
 
 def audit(

@@ -39,10 +39,12 @@ class Game(tuple[str, ...]):
         """That of its last board: None unless the game is over."""
         return self.start.after(*self).outcome
 
-    def _repr_png_(self, title: str = "") -> tuple[bytes, dict[str, int]]:
+    def _repr_mimebundle_(
+        self, title: str = "", **_: object
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
         from tictac.drawing.strips import game_picture
 
-        return game_picture(self, title)._repr_png_()
+        return game_picture(self, title)._repr_mimebundle_()
 
 
 def generator(seed: int | None) -> Random:

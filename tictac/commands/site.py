@@ -108,7 +108,8 @@ def build(out: Path) -> bool:
         contents[f"{stem}.html"] = as_html(_rows_of(name), name, [("index.html", "Contents")])
     contents |= {file: re.sub(link_to_row, r'<a href="\2.html#row=', html[file]) for file in html}
     for name, live_page in (pages.PAGES | {"steps": pages.steps}).items():
-        contents[f"{name}.html"] = live_page().replace("</main>", f"{_WAY_BACK}</main>", 1)
+        alone = live_page().replace(" Inside JupyterLab, press Trust HTML, above.", "", 1)
+        contents[f"{name}.html"] = alone.replace("</main>", f"{_WAY_BACK}</main>", 1)
     return write_all(out, contents)
 
 

@@ -67,6 +67,16 @@ def light(sheet: Sheet, x: float, y: float, cell: float) -> None:
     sheet.add(square(x, y, cell), pen)
 
 
+def _hole(sheet: Sheet, x: float, y: float, cell: float) -> None:
+    """Hatched, so that in grey it is unlike a cell that stands out."""
+    sheet.add(square(x, y, cell), Pen(Layer.FILL, fill=sheet.tint(sheet.theme.faint, 0.25)))
+    pen = Pen(Layer.GRID, ink=sheet.theme.muted, width=min(0.7, 0.2 + cell / 40))
+    half = cell / 2
+    for shift in np.arange(-3, 4) * cell / 4:
+        near, far = max(shift, 0) - half, min(shift, 0) + half
+        sheet.add(line(x + near, y + far, x + far, y + near), pen)
+
+
 def mark(sheet: Sheet, x: float, y: float, cell: float, player: str) -> None:
     width = min(0.13 * cell, 1 + 0.06 * cell)
     arm = 0.24 * cell
@@ -148,7 +158,7 @@ def paint_board(sheet: Sheet, panel: Panel, left: float, top: float, cell: float
         if name in panel.fills:
             sheet.add(square(x, y, cell), Pen(Layer.FILL, fill=panel.fills[name]))
         if name in holes:
-            sheet.add(square(x, y, cell), Pen(Layer.GRID, fill=theme.faint))
+            _hole(sheet, x, y, cell)
         if name in panel.lit:
             light(sheet, x, y, cell)
         note = panel.notes.get(name)

@@ -112,8 +112,10 @@ def _users_theme(figure: Figure) -> Theme:
 
 def _font(style: Style, theirs: list[str]) -> FontProperties:
     """At 100 points, the size at which text is measured."""
+    # With the fonts that are built into PDF and PostScript, matplotlib can use no other.
+    fallback = [] if mpl.rcParams["pdf.use14corefonts"] or mpl.rcParams["ps.useafm"] else [FALLBACK]
     if style.font is None:
-        return FontProperties(family=[*theirs, FALLBACK], weight="normal", size=100)
+        return FontProperties(family=[*theirs, *fallback], weight="normal", size=100)
     name = os.fspath(style.font)
     face: dict[str, Any] = {"weight": "normal"}
     try:
@@ -128,7 +130,7 @@ def _font(style: Style, theirs: list[str]) -> FontProperties:
         raise TictacError(
             f"matplotlib has no font {quote(name)}", 'give "serif", a family, or a font file'
         ) from None
-    return FontProperties(family=[name, FALLBACK], size=100, **face)
+    return FontProperties(family=[name, *fallback], size=100, **face)
 
 
 def _commit(sheet: Sheet, ax: Axes, box: tuple[float, ...], scale: float) -> None:

@@ -4,7 +4,7 @@ import gzip
 import io
 import re
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path as File
 from threading import RLock
@@ -15,11 +15,13 @@ import matplotlib.style
 from matplotlib.cbook import file_requires_unicode
 from matplotlib.figure import Figure
 
+from tictac.drawing import formats
 from tictac.drawing.phrases import TO_LATEX
 from tictac.drawing.sheet import Box
 from tictac.support import files, limits
 from tictac.support.errors import LimitError, TictacError
 
+Bundle = tuple[dict[str, Any], dict[str, Any]]
 SETTINGS_LOCK = RLock()  # matplotlib's settings are global
 _UNDATED = {
     "svg": {"Date": None, "Creator": None},
@@ -94,9 +96,11 @@ class Picture(Figure):
     def show(self, warn: bool = True) -> None:
         """In a notebook, below the cell. Elsewhere pyplot adopts it, and gives it a window."""
         from IPython import get_ipython
+        from IPython.display import display
 
         if hasattr(get_ipython(), "kernel"):
-            return self._ipython_display_()
+            display(self)
+            return
         from matplotlib import pyplot
 
         number = self.canvas.manager.num if self.canvas.manager else None
@@ -114,16 +118,19 @@ class Picture(Figure):
         width, height = self.get_size_inches()
         return float(min(dpi, 30_000 / max(width, height), (4e7 / width / height) ** 0.5))
 
-    def _ipython_display_(self) -> None:
-        """This outranks the inline backend, which would otherwise draw every Figure its own way."""
-        from IPython.display import display
+    def _repr_mimebundle_(self, **_: object) -> Bundle:
+        """In the formats that the notebook wants for its figures."""
+        return self.bundle(formats.wanted_for(type(self)))
 
-        image, size = self._repr_png_()
-        shown = {"image/png": b64encode(image).decode(), "text/plain": repr(self)}
-        display(shown, raw=True, metadata={"image/png": size})
-
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        return self.as_bytes("png", dpi=self._at_most(160)), {"width": self.screen_width}
+    def bundle(self, kinds: Iterable[str]) -> Bundle:
+        """The data and the metadata of an output, for these kinds of file."""
+        data, metadata = {}, {}
+        for kind in kinds:
+            mime, file = formats.MIME_TYPES[kind], self.as_bytes(kind, dpi=self._at_most(160))
+            data[mime] = (file if kind == "svg" else b64encode(file)).decode()
+            if kind in ("png", "jpeg"):
+                metadata[mime] = {"width": self.screen_width}
+        return data, metadata
 
     @property
     def screen_width(self) -> int:

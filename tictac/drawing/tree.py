@@ -105,7 +105,7 @@ class TreePainter:
         """With the marks known at a step. Returns the bottom."""
         values: Any = self.graph.nodes(data="value")
         known = {node: value if self.steps[node] <= step else None for node, value in values}
-        return _Drawing(sheet, self, known, ringed, worksheet=step == 0).paint()
+        return _Drawing(sheet, self, known, ringed, worksheet=step < inf).paint()
 
 
 def _levels(graph: "nx.DiGraph[Any]") -> Levels:

@@ -6,7 +6,7 @@ none, `findings.py` computes what to play. `wording.py` puts either in words.
 
 from collections.abc import Sequence
 from functools import cached_property, partial
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from tictac.engine.claims import Claim
 from tictac.engine.findings import Findings, from_search, from_table
@@ -123,7 +123,7 @@ class Reason:
         explain_again = partial(explain, budget=question.budget)
         return explain_again, (self._board, question.player, question.goal)
 
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
         from tictac.drawing.reasons import draw_reason
 
-        return draw_reason(self)._repr_png_()
+        return draw_reason(self)._repr_mimebundle_()

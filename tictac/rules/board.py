@@ -217,10 +217,10 @@ class Board:
         parse = partial(Board.parse, **options) if options else Board.parse
         return parse, (str(self), self.k, self._first.value)
 
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
         from tictac.drawing.strips import portrait
 
-        return portrait(self)._repr_png_()
+        return portrait(self)._repr_mimebundle_()
 
     @property
     def _playable(self) -> int:

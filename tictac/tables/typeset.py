@@ -67,7 +67,9 @@ def to_markdown(table: pd.DataFrame, *, style: Style | None = None) -> str:
     entities = str.maketrans({"<": "&lt;", ">": "&gt;", "&": "&amp;"})
 
     def escaped(text: str) -> str:
-        return re.sub(r"[\\`*_\[\]|$~]", r"\\\g<0>", text.replace("\n", " ")).translate(entities)
+        text = re.sub(r"[\\`*_\[\]|$~]", r"\\\g<0>", text.replace("\n", " ")).translate(entities)
+        # A notebook looks for mathematics after the escapes are gone, but never across a tag.
+        return re.sub(r"\\.", lambda x: f"<span>{x[0]}</span>" if x[0][1] in "$\\" else x[0], text)
 
     columns = _columns(table, as_style(style))
     head, *body = zip(*(map(escaped, column.texts) for column in columns), strict=True)

@@ -13,6 +13,7 @@ slices, whenever no event waits.
 
 from dataclasses import replace
 from time import monotonic
+from typing import Any
 
 from tictac.drawing.picture import Picture
 from tictac.engine.claims import fits_table
@@ -24,7 +25,7 @@ from tictac.support.errors import TictacError
 from tictac.widgets import actions, turns
 from tictac.widgets.analysis import Analysis
 from tictac.widgets.report import Download, report
-from tictac.widgets.shell import BoardWidget, Event
+from tictac.widgets.shell import BoardWidget, Event, Position
 from tictac.widgets.views import View
 from tictac.widgets.walk import Walk
 
@@ -39,7 +40,7 @@ def explore(
     goal: Goal = Outcome.X_WINS,
     budget: int | None = None,
 ) -> "Explorer":
-    """A widget for walking the game. `.board` reads and sets its position.
+    """A widget for walking the game. `.board` reads and sets its position, and can be observed.
 
     `budget` is as in `can_force`. Past it a claim reads "Not settled", and the user can go on.
     """
@@ -49,22 +50,20 @@ def explore(
 
 
 class Explorer(BoardWidget[Walk]):
+    board: Any = Position(
+        help="The position shown. Set it to a Board, with its rules, or to what Board.parse reads."
+    )
     _analysis: Analysis
 
     def __init__(self, walk: Walk, budget: int | None) -> None:
         self._budget = budget
         self._downloads: list[dict[str, str]] = []  # the clicks that wait for the work to end
-        self._has_dropped_download = False  # since the last click on one
+        self._has_dropped_download = False  # and the user may not have read that yet
         self._enter_from_python(walk)
         super().__init__(self._state)
 
-    @property
-    def board(self) -> Board:
-        """The position shown. Set it to a Board, with its rules, or to what `Board.parse` reads."""
-        return self._state.board
-
-    @board.setter
-    def board(self, board: object) -> None:
+    def _go_to(self, board: object) -> None:
+        """For an assignment to `board`."""
         walk = replace(self._state, stopped=False, notice="")
         walk = walk.go(board, board.holes) if isinstance(board, Board) else walk.read(board)
         self._error = ""
@@ -72,6 +71,7 @@ class Explorer(BoardWidget[Walk]):
             self._enter_from_python(walk)
         finally:
             self._show()
+            self._announce()
 
     @property
     def figure(self) -> Picture | None:
@@ -80,6 +80,10 @@ class Explorer(BoardWidget[Walk]):
         return drawing.figure if drawing and not self._pending else None
 
     def _next(self, walk: Walk, event: Event) -> Walk:
+        if not self._pending:
+            self._has_dropped_download = False
+        if event.id == "longer" and self._pending and not walk.stopped:
+            return walk  # the budget has not run out yet
         if event.id == "stop":
             return replace(walk, stopped=True) if self._pending else walk
         if event.id == "download":

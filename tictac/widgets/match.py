@@ -26,6 +26,7 @@ _OPPONENTS: Mapping[str, tuple[Strategy, str]] = {
     "contrary": (contrary, "Try to lose. This opponent follows a rule of thumb for losing."),
     "random": (anywhere, "Try to win. This opponent plays anywhere."),
 }
+_RANDOM_SEEDS = "This game keeps its seed. Each later one gets a random seed."
 
 
 def play(
@@ -35,7 +36,7 @@ def play(
     opponent: Strategy | str = loser,
     seed: int | None = None,
 ) -> "Play":
-    """A widget for playing `side` against a strategy. Its `.board` is the position.
+    """A widget for playing `side` against a strategy. Its `.board` is the position, as a trait.
 
     The side is X unless it is given, or the opponent is `mirror` and needs that side.
     The same seed gives the same answers to the same moves. With none, each game draws its own.
@@ -46,12 +47,13 @@ def play(
         if opponent not in named:
             raise StrategyError(f"{quote(opponent)} is not a strategy", f"use {', '.join(named)}")
         opponent = named[opponent]
-    drawn = generator(seed).randrange(10_000)
+    generator(seed)  # which refuses a bad one
     strategy = as_strategy(opponent)
     if side is None:
         side = _side_against_mirror(as_board(board)) if strategy is mirror else Player.X
-    match = Match(Game(as_board(board), ()), as_player(side), strategy, drawn, seed is not None)
-    return Play(match.new_game(seed=drawn if seed is None else int(seed)))
+    chosen = None if seed is None else int(seed)
+    match = Match(Game(as_board(board), ()), as_player(side), strategy, 0, chosen)
+    return Play(match.new_game())
 
 
 def _side_against_mirror(board: Board) -> Player:
@@ -63,6 +65,19 @@ def _side_against_mirror(board: Board) -> Player:
     return board.to_move.other
 
 
+def _refuse_if_mirror_has_no_answer(board: Board) -> None:
+    """Or the board would wait for a move, and then refuse every one."""
+    cause = None
+    for _, child in board.children():
+        try:
+            mirror(child)
+            return
+        except StrategyError as error:
+            cause = error.cause
+    if cause:
+        raise StrategyError(cause, "take the other side")
+
+
 @dataclass(frozen=True)
 class Match:
     """Games between a person and a strategy."""
@@ -70,8 +85,8 @@ class Match:
     game: Game
     side: Player
     opponent: Strategy
-    seed: int
-    fixed: bool  # the seed is the user's
+    seed: int  # of this game
+    chosen_seed: int | None  # the user's, for each new game. Without one, each draws its own.
     earlier: tuple[tuple[Player, Strategy, Outcome | None], ...] = ()
     # The answer to the latest question, until the next move: its words, and the cells that it names
     answer: str = ""
@@ -98,11 +113,19 @@ class Match:
         wanted = self.side.wins, Outcome.DRAW, self.side.other.wins
         return [results.count((self.side, self.opponent, one)) for one in wanted]
 
-    def new_game(
-        self, side: Player | None = None, opponent: Strategy | None = None, seed: int | None = None
-    ) -> Self:
-        if seed is None:
-            seed = self.seed if self.fixed else Random().randrange(10_000)
+    @property
+    def shown_seed(self) -> int:
+        return self.seed if self.chosen_seed is None else self.chosen_seed
+
+    def with_seed(self, seed: int | None) -> Self:
+        """A game in which the person has moved keeps its own seed, and so is never dropped."""
+        match = replace(self, chosen_seed=seed)
+        if self.own_turns() and self.board.outcome is None:
+            return match if seed is not None else replace(match, answer=_RANDOM_SEEDS)
+        return match.new_game()
+
+    def new_game(self, side: Player | None = None, opponent: Strategy | None = None) -> Self:
+        seed = Random().randrange(10_000) if self.chosen_seed is None else self.chosen_seed
         earlier = (
             *self.earlier,
             (self.side, self.opponent, self.board.outcome if self.game else None),
@@ -115,6 +138,8 @@ class Match:
             earlier=earlier,
         )
         start = self.game.start
+        if match.opponent is mirror and start.to_move is match.side:
+            _refuse_if_mirror_has_no_answer(start)
         if fits_table(start):  # solve now, so that clicks are quick
             match.best_moves(start)
         for player in Player if match.to_lose and len(start.moves) <= limits.ODDS_CELLS else ():
@@ -172,23 +197,17 @@ class Play(BoardWidget[Match]):
             self._opponents[label] = match.opponent, challenge
         super().__init__(match)
 
-    @property
-    def board(self) -> Board:
-        """The position shown."""
-        return self._state.board
-
     def _next(self, match: Match, event: Event) -> Match:
-        typed = event.fields.pop("seed", str(match.seed)).strip()
-        new_seed = typed != str(match.seed)
+        typed = event.fields.pop("seed", str(match.shown_seed)).strip()
+        new_seed = typed != str(match.shown_seed)
         if new_seed and typed and (not typed.removeprefix("-").isdecimal() or len(typed) > 99):
             raise TictacError(f"{quote(typed)} is not a seed", "type a whole number in Seed")
         with cured_by("try another move, the other side or another opponent"):
             if new_seed:  # an empty box asks for random seeds
-                seed = int(typed) if typed else None
-                match = replace(match, fixed=seed is not None).new_game(seed=seed)
+                match = match.with_seed(int(typed) if typed else None)
             match event.id:
                 case "seed" if typed:  # Enter on the seed that was drawn keeps it for later games
-                    return replace(match, fixed=True)
+                    return replace(match, chosen_seed=int(typed))
                 case "cell" if event.value in match.board.moves:
                     return match.after(*match.game, event.value)
                 case "undo" if own := match.own_turns():
@@ -225,7 +244,7 @@ class Play(BoardWidget[Match]):
         menus = [
             menu("side", "You play", Player, list(Player).index(side)),
             menu("opponent", "against", self._opponents, index),
-            field("seed", "Seed", str(match.seed), "seed"),
+            field("seed", "Seed", str(match.shown_seed), "seed"),
         ]
         buttons = [
             button("new", "New game"),
@@ -233,9 +252,11 @@ class Play(BoardWidget[Match]):
             button("hint", "Hint", board.outcome is None),
             button("fate", "Where was my fate sealed?", match.has_fate),
         ]
+        later = f"This game keeps its seed, {match.seed}. The next has {match.shown_seed}."
         texts = [
             text("challenge", list(self._opponents.values())[index][1]),
             text("status", words, lead),
             text("score", "You have won {}, drawn {} and lost {}.".format(*match.score)),
+            text("notice", later if match.shown_seed != match.seed else ""),
         ]
         return cells(board, notes, lit) | {"rows": [menus, buttons, messages()], "words": texts}

@@ -28,6 +28,8 @@ _DOWNLOAD_DROPPED = (
     "Your last download was dropped, because you went on before its drawing was ready. "
     "Click again to get the drawing that you see."
 )
+_NO_PAIRS = "This reason has no pairs, which is why cells are blank."
+_STOPPED = "The work was stopped before it reached the cells that read ?. Search longer goes on."
 Download = Literal["waiting", "dropped"] | None
 _UNITS = {10**6: "millions", 10**9: "billions", 10**12: "trillions", 10**15: "quadrillions"}
 
@@ -182,17 +184,22 @@ def _notes(walk: Walk, found: Analysis, pending: bool) -> tuple[dict[str, Note],
             short = "X {}\n= {}\nO {}".format(*brief)
             detail = "X wins {}, draws {}, O wins {}; the claim is {}".format(*exact, truth)
         notes[move] = Note(short, value, detail)
+    if walk.stopped and any(note.note == "?" for note in notes.values()):
+        key = f"{_STOPPED} {key}"
     return notes, key
 
 
 def _advice(reason: Reason | None) -> tuple[dict[str, tuple[str, str]], str]:
     """What the reason says of each cell, in brief and in full; and any key to that."""
     if reason is None:
-        return {}, ""
+        return {}, "The cells are blank, since a claim that is not settled has no reason."
     found, prover = reason.found, reason.prover
     if isinstance(found, Findings) and found.answers:
         answers = {x: (f"→{cell}", f"answered with {cell}") for x, cell in found.answers.items()}
-        return answers, ENGLISH("answers_key", player=prover)
+        blank = "ends the game" if found.is_complete else "has an answer that was not looked for"
+        has_blanks = len(answers) < len(found.start.moves)
+        arrows = ENGLISH("answers_key", player=prover)
+        return answers, arrows + f" A move in a blank cell {blank}." * has_blanks
     advice = {}
     if reason.spare:
         advice[reason.spare] = "spare", f"the spare cell, which {prover} leaves to {prover.other}"
@@ -201,9 +208,12 @@ def _advice(reason: Reason | None) -> tuple[dict[str, tuple[str, str]], str]:
         advice[other] = one, f"paired with {one}"
     if found.first_move:
         advice[found.first_move] = "take", f"{prover}'s move"
-    if not (reason.pairs or reason.spare):
-        return advice, ""
-    return advice, f"Each cell names its partner. The pairs stay while {prover} keeps to them."
+    key = [f'The cell that reads "take" is {prover}\'s move.'] if found.first_move else []
+    if reason.pairs:
+        key.append(f"A paired cell names its partner. The pairs stay while {prover} keeps to them.")
+    if len(advice) < len(found.start.moves):
+        key.append("A blank cell is in no pair." if reason.pairs else _NO_PAIRS)
+    return advice, " ".join(key)
 
 
 def _amounts(counts: Census, mode: str, unit: int) -> tuple[list[str], list[str]]:

@@ -73,11 +73,10 @@ class Widget(AnyWidget):
         raise NotImplementedError
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        image, size = self._still()._repr_png_()
+        image, size = self._still().bundle(["png"])  # which shows in a notebook that is not trusted
         # In Colab, anywidget's metadata says where to get the code that shows the widget.
         live, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        stored = {"text/plain": repr(self), "image/png": image}
-        return live | stored, metadata | {"image/png": size, "tictac": "widget"}
+        return live | image | {"text/plain": repr(self)}, metadata | size | {"tictac": "widget"}
 
     def close(self) -> None:
         if getattr(self, "comm", None):
@@ -85,7 +84,18 @@ class Widget(AnyWidget):
             super().close()
 
 
+class Position(traitlets.TraitType):  # type: ignore[type-arg]
+    """The trait `board`. Its value is in the widget's state, and the widget tells its observers."""
+
+    def get(self, obj: Any, cls: object = None) -> Any:
+        return obj._state.board
+
+    def set(self, obj: Any, value: object) -> None:
+        obj._go_to(value)
+
+
 class BoardWidget(Widget, Generic[State]):
+    board: Any = Position(read_only=True, help="The position shown.")
     _esm = source("board.js", "widget.js") + "export default {render: renderBoard};"
     _view: Any = traitlets.Dict().tag(sync=True)
     _picture: Any = traitlets.Dict().tag(sync=True)  # apart, so that it is sent only if it changes
@@ -93,6 +103,7 @@ class BoardWidget(Widget, Generic[State]):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
+        self._announced: Board = self.board  # the last position of which observers were told
         self._typed: dict[str, str] = {}
         self._error = ""
         self._interrupts_seen = turns.interrupts  # an earlier interrupt was not meant for this work
@@ -100,10 +111,6 @@ class BoardWidget(Widget, Generic[State]):
         self._waiting: dict[tuple[str, int], dict[str, Any]] = {}  # by sender and number
         self._show()
         self.on_msg(self._on_message)
-
-    @property
-    def board(self) -> Board:
-        raise NotImplementedError
 
     def _next(self, state: State, event: Event) -> State:
         """The state after an event. It removes from `event.fields` the text that it uses up."""
@@ -136,23 +143,41 @@ class BoardWidget(Widget, Generic[State]):
             self._answer(Event(due["id"], due.get("value"), due["fields"]))
 
     def _answer(self, event: Event) -> None:
+        """Observers come after the screen, so that a slow or faulty one cannot hold it up."""
+        self._typed |= event.fields
+        self._attempt(partial(self._handle, event))
+        if self.board != self._announced:
+            self._attempt(self._announce)
+
+    def _handle(self, event: Event) -> None:
+        if event.id == "more":
+            self._more()
+        elif event.id == "picture":  # the browser's is not the one that the view names
+            self.send_state("_picture")
+        else:
+            self._act(event)
+
+    def _announce(self) -> None:
+        """Tell the observers of `board`, if it has changed."""
+        old, self._announced = self._announced, self.board
+        if old != self.board:
+            change = traitlets.Bunch(
+                name="board", old=old, new=self.board, owner=self, type="change"
+            )
+            self.notify_change(change)
+
+    def _attempt(self, work: Callable[[], None]) -> None:
         """Whatever goes wrong is shown, as the browser would drop a traceback."""
         token = listener.set(self._reporter())
-        self._typed |= event.fields
         try:
-            if event.id == "more":
-                self._more()
-            elif event.id == "picture":  # the browser's is not the one that the view names
-                self.send_state("_picture")
-            else:
-                self._act(event)
+            work()
         except TictacError as error:
             self._error = f"{error}."
         except KeyboardInterrupt:
             turns.note_interrupt()
             self._interrupts_seen = turns.interrupts  # this widget has had it
             self._error = "Interrupted."
-        except BaseException as error:  # from a user's own goal or strategy; even sys.exit()
+        except BaseException as error:  # from a user's goal, strategy or observer; even sys.exit()
             notes = [note for note in getattr(error, "__notes__", []) if note not in str(error)]
             self._error = " ".join([f"{type(error).__name__}: {error}", *notes])
         finally:

@@ -21,6 +21,19 @@ def take_turn(kernel: Any, action: Callable[[], None]) -> None:
         _run(action)
     else:
         kernel.io_loop.add_callback(_run, action)
+        if kernel.eventloop:
+            _wake_main_thread(kernel)
+
+
+def _wake_main_thread(kernel: Any) -> None:
+    """After `%gui qt` or the like, it sleeps until a message comes for it. So send it one.
+
+    ipykernel has no public way to do that. The answer to the message goes to nobody.
+    """
+    channel = kernel.shell_channel_thread
+    socket = channel.manager.get_shell_channel_to_subshell_socket(None)
+    message = kernel.session.serialize(kernel.session.msg("kernel_info_request"), ident=b"tictac")
+    channel.io_loop.add_callback(socket.send_multipart, message)
 
 
 def _run(action: Callable[[], None]) -> None:
