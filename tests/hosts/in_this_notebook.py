@@ -144,6 +144,27 @@ def test_clicks_a_running_cell_an_interrupt_and_a_download(page, tmp_path):
     assert sum("image/png" in output.get("data", {}) for output in outputs) == 3
 
 
+FOLLOWED = """import ipywidgets
+from tictac import *
+explorer, game = explore(), play(opponent=lambda board: board.moves[0])
+display(explorer, game)
+shown = display("No move yet", display_id=True)
+explorer.observe(lambda change: shown.update(f"Seen {change['new']}"), "board")
+link = ipywidgets.dlink((game, "board"), (explorer, "board"))"""
+
+
+def test_an_observer_follows_clicks_and_a_link(browser, tmp_path):
+    with opened(browser, tmp_path, [FOLLOWED]) as page:
+        run_cell(page, 0)
+        expect(page.locator(".tictac")).to_have_count(2)
+        explorer, game = page.locator(".tictac").all()
+        for name in "b2", "a1", "c3":
+            cell(explorer, name).click()
+        expect(page.get_by_text("Seen O../.X./..X")).to_be_visible()
+        cell(game, "c1").click()
+        expect(page.get_by_text("Seen O.X/.../...")).to_be_visible()
+
+
 OBSERVED = """import ipywidgets
 from tictac import *
 explorer, game = explore(), play(seed=1)
@@ -157,7 +178,8 @@ ipywidgets.dlink((game, "board"), (explorer, "board"))
 ipywidgets.VBox([explorer, game, captured, appended.add_class("appended")])"""
 
 
-def test_an_observer_draws_and_prints_in_output_widgets(browser, tmp_path):
+def test_in_a_jupyterlab_an_observer_draws_and_prints_in_output_widgets(browser, tmp_path):
+    """With Colab's versions, the classic Notebook cannot show any `Output` widget."""
     with opened(browser, tmp_path, [OBSERVED]) as page:
         run_cell(page, 0)
         expect(page.locator(".tictac")).to_have_count(2)

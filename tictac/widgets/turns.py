@@ -8,9 +8,10 @@ ipykernel also ignores an interrupt that comes between two messages, such as two
 
 import signal
 from collections.abc import Callable
-from threading import current_thread, main_thread
+from threading import Event, current_thread, main_thread
 from typing import Any
 
+_IDLE_SECONDS = 0.25  # in which the main thread takes its turn, unless a cell is running
 interrupts = 0  # so far. They are counted and not timed, since Windows' clock ticks too slowly.
 
 
@@ -19,10 +20,23 @@ def take_turn(kernel: Any, action: Callable[[], None]) -> None:
     kernel.io_loop.add_callback(_listen_while_idle)
     if current_thread() is main_thread():
         _run(action)
-    else:
-        kernel.io_loop.add_callback(_run, action)
-        if kernel.eventloop:
-            _wake_main_thread(kernel)
+        return
+    begun, ended = Event(), Event()
+
+    def run() -> None:
+        begun.set()
+        try:
+            _run(action)
+        finally:
+            ended.set()
+
+    kernel.io_loop.add_callback(run)
+    if kernel.eventloop:
+        _wake_main_thread(kernel)
+    # An `Output` widget captures what an observer prints only while the message is being handled.
+    # But behind a running cell this does not wait, or the user's other widgets would wait too.
+    if begun.wait(_IDLE_SECONDS):
+        ended.wait()
 
 
 def _wake_main_thread(kernel: Any) -> None:
