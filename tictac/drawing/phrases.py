@@ -74,7 +74,7 @@ PHRASES = words.PHRASES | {
     "A move that is not drawn is {value}, so the board is {value}.",
     "step_others": "{sentence} Other boards marked in this step: {n}.",
     "step_nothing": "The boards of this step have no marks.",
-    "still": "A still picture. Run its cell for the live one. "
+    "still": "A still picture. Run its cell for the live one.\n"
     "If tictac was just installed, reload the page first.",
     "back_button": "Back",
     "forward_button": "Forward",
