@@ -742,6 +742,14 @@ def test_search_longer_does_nothing_while_the_search_goes_on():
     assert "ran out of budget after 10 nodes" in repr(widget)
 
 
+def test_search_longer_counts_once_in_hurried_clicks_after_the_budget_has_run_out():
+    widget = explore(Board(4, 6), budget=10)
+    for name in "hide", "longer", "longer":
+        widget._answer(Event(name, None, {}))
+    wait(widget)
+    assert "ran out of budget after 40 nodes" in repr(widget)
+
+
 def test_the_notice_of_a_dropped_download_goes_once_it_could_be_read():
     widget = explore()
     for name, value in ("download", {"kind": "svg"}), ("hide", None):

@@ -122,7 +122,7 @@ def test_a_link_of_each_kind_opens_and_lands_on_its_heading(lab):
         page.get_by_role("link", name=f"link {n}", exact=True).click()
         expect(page.locator(".lm-DockPanel-tabBar .jp-mod-current")).to_contain_text(target.name)
         expect(page.locator(".jp-Spinner:visible, .jp-Dialog")).to_have_count(0)
-        if anchor:
+        if anchor and target.suffix != ".csv":  # whose rows are on a canvas
             expect(
                 page.locator(f'[data-jupyter-id="{anchor}"], [id="{anchor}"]').last
             ).to_be_in_viewport()

@@ -24,7 +24,7 @@ from tictac.rules.outcomes import PLAIN_GOALS, Outcome, Player, as_player
 from tictac.support.errors import TictacError
 from tictac.widgets import actions, turns
 from tictac.widgets.analysis import Analysis
-from tictac.widgets.report import Download, report
+from tictac.widgets.report import Download, can_go_on, report
 from tictac.widgets.shell import BoardWidget, Event, Position
 from tictac.widgets.views import View
 from tictac.widgets.walk import Walk
@@ -59,6 +59,7 @@ class Explorer(BoardWidget[Walk]):
         self._budget = budget
         self._downloads: list[dict[str, str]] = []  # the clicks that wait for the work to end
         self._has_dropped_download = False  # and the user may not have read that yet
+        self._has_run_out = False  # of the present budget, so that Search longer may raise it
         self._enter_from_python(walk)
         super().__init__(self._state)
 
@@ -82,8 +83,10 @@ class Explorer(BoardWidget[Walk]):
     def _next(self, walk: Walk, event: Event) -> Walk:
         if not self._pending:
             self._has_dropped_download = False
-        if event.id == "longer" and self._pending and not walk.stopped:
-            return walk  # the budget has not run out yet
+        if event.id == "longer" and not walk.stopped:
+            if not self._has_run_out:
+                return walk
+            self._has_run_out = False
         if event.id == "stop":
             return replace(walk, stopped=True) if self._pending else walk
         if event.id == "download":
@@ -107,6 +110,7 @@ class Explorer(BoardWidget[Walk]):
             self._downloads.clear()  # or their files would show what the user did not click on
             self._has_dropped_download = True
         if walk.question != self._analysis.question:
+            self._has_run_out = False
             walk = replace(walk, longer=0, stopped=False)
             self._analysis = Analysis(walk, self._budget, self._analysis)
         self._state = walk
@@ -118,6 +122,7 @@ class Explorer(BoardWidget[Walk]):
         if isinstance(walk.goal, Outcome) and fits_table(walk.board):
             pace(*walk.question, budget=1)  # which makes its table
         self._analysis = Analysis(walk, self._budget, getattr(self, "_analysis", None))
+        self._has_run_out = False
         self._enter(replace(walk, longer=0))
         self._interrupts_seen = turns.interrupts
         self._work_for(EASY_SECONDS)
@@ -138,6 +143,8 @@ class Explorer(BoardWidget[Walk]):
             while self._pending:
                 turns.stop_if_interrupted(self._interrupts_seen)
                 self._pending = next(self._work, "")
+                if not (self._pending or self._state.stopped):
+                    self._has_run_out = can_go_on(self._state, self._analysis)
                 if monotonic() >= due:
                     return
         except BaseException:  # an interrupt, or an error in the user's own goal

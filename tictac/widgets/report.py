@@ -52,7 +52,7 @@ def report(walk: Walk, found: Analysis, pending: str, download: Download) -> Vie
         button("reset", "Reset"),
         button("empty", "Empty board"),
         button("stop", "Stop", bool(pending) and not walk.stopped),
-        button("longer", "Search longer", not pending and _can_go_on(walk, found), once=True),
+        button("longer", "Search longer", not pending and can_go_on(walk, found), once=True),
     ]
     drawing_controls = [
         button("draw", "Draw subtree"),
@@ -124,7 +124,7 @@ def _why_unsettled(walk: Walk, values: Values) -> str:
     return f"With {len(walk.board.moves)} empty cells, the search {ending} after {effort}."
 
 
-def _can_go_on(walk: Walk, found: Analysis) -> bool:
+def can_go_on(walk: Walk, found: Analysis) -> bool:
     """Is anything missing that more work might find?"""
     drawing = found.drawing_for(walk)
     missing = None in map(found.values.at, [walk.board, *found.children.values()])
