@@ -177,6 +177,13 @@ def test_a_computed_row_leads_to_its_boards_line(tab, url):
         assert tab.evaluate("document.documentElement.scrollWidth") <= 390
 
 
+def test_the_page_of_a_csv_file_keeps_its_column_headings_in_view(tab, url):
+    tab.goto(f"{url}/atlas.html#row=378")
+    expect(tab.locator("th", has_text="hypothesis")).to_be_in_viewport()
+    expect(tab.locator("h1").get_by_role("link", name="atlas.csv")).to_be_attached()
+    assert "<" not in tab.inner_text("main")
+
+
 def test_the_site_says_how_to_get_the_package_and_numbers_its_chapters(tab, url):
     tab.goto(url)
     expect(tab.locator("main")).to_contain_text("pip install")

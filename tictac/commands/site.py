@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from jinja2 import DictLoader
 from nbconvert import HTMLExporter
-from nbformat.v4 import new_markdown_cell, new_notebook, new_output, new_raw_cell
+from nbformat.v4 import new_markdown_cell, new_notebook, new_output
 from pygments.formatters import HtmlFormatter
 
 from tictac import __version__
@@ -129,8 +129,8 @@ def _rows_of(name: str) -> Any:
         tag = "td" if number > 1 else "th"
         cells = "".join(f"<{tag}>{escape(value)}</{tag}>" for value in row)
         rows.append(f'<tr id="row={number}">{cells}</tr>')
-    table = f'<h1><a href="{name}">{name}</a></h1><table class="file">{"".join(rows)}</table>'
-    return new_notebook(cells=[new_raw_cell(table, metadata={"raw_mimetype": "text/html"})])
+    page = f'# [{Path(name).name}]({name})\n\n<table class="file">{"".join(rows)}</table>'
+    return new_notebook(cells=[new_markdown_cell(page)])
 
 
 def _for_the_web(notebook: Any, name: str) -> Any:
