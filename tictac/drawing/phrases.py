@@ -55,7 +55,7 @@ PHRASES = words.PHRASES | {
     "mirror_side": "Before {X} can fill a side, {O} fills the opposite one and ends the game.",
     "pairings_title": "{O} answers each move with its partner, and leaves the spare to {X}.",
     "pairings_corner": "After a corner,\n{X} must win.",
-    "pairings_edge": "After an edge, if {O} gets c2, {X} must win.",
+    "pairings_edge": "After an edge, if {O}\ngets c2, {X} must win.",
     "pairings_facing": "If {X} takes c2 first,\n{X} must still win.",
     "pairings_pinwheel": "With the pinwheel,\n{O} never wins.",
     "torus_title": "{O} answers each move halfway round the torus, and so never completes a line.",
