@@ -144,6 +144,16 @@ def test_clicks_a_running_cell_an_interrupt_and_a_download(page, tmp_path):
     assert sum("image/png" in output.get("data", {}) for output in outputs) == 3
 
 
+def after_three_clicks(page):
+    """The explorer and the game of the first cell."""
+    run_cell(page, 0)
+    expect(page.locator(".tictac")).to_have_count(2)
+    explorer, game = page.locator(".tictac").all()
+    for name in "b2", "a1", "c3":
+        cell(explorer, name).click()
+    return explorer, game
+
+
 FOLLOWED = """import ipywidgets
 from tictac import *
 explorer, game = explore(), play(opponent=lambda board: board.moves[0])
@@ -155,11 +165,7 @@ link = ipywidgets.dlink((game, "board"), (explorer, "board"))"""
 
 def test_an_observer_follows_clicks_and_a_link(browser, tmp_path):
     with opened(browser, tmp_path, [FOLLOWED]) as page:
-        run_cell(page, 0)
-        expect(page.locator(".tictac")).to_have_count(2)
-        explorer, game = page.locator(".tictac").all()
-        for name in "b2", "a1", "c3":
-            cell(explorer, name).click()
+        _, game = after_three_clicks(page)
         expect(page.get_by_text("Seen O../.X./..X")).to_be_visible()
         cell(game, "c1").click()
         expect(page.get_by_text("Seen O.X/.../...")).to_be_visible()
@@ -181,11 +187,7 @@ ipywidgets.VBox([explorer, game, captured, appended.add_class("appended")])"""
 def test_in_a_jupyterlab_an_observer_draws_and_prints_in_output_widgets(browser, tmp_path):
     """With Colab's versions, the classic Notebook cannot show any `Output` widget."""
     with opened(browser, tmp_path, [OBSERVED]) as page:
-        run_cell(page, 0)
-        expect(page.locator(".tictac")).to_have_count(2)
-        explorer, game = page.locator(".tictac").all()
-        for name in "b2", "a1", "c3":
-            cell(explorer, name).click()
+        explorer, game = after_three_clicks(page)
         expect(page.locator(".appended img")).to_have_count(3)
         expect(page.get_by_text("Seen O../.X./..X")).to_be_visible()
         cell(game, "c1").click()
