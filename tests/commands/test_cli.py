@@ -5,7 +5,7 @@ from importlib.metadata import version
 import pytest
 from samples import ROOT
 
-from tictac import Board, Outcome, propagate
+from tictac import Board, Outcome, propagate, tables
 from tictac.commands.cli import main
 from tictac.engine import claims
 
@@ -70,6 +70,14 @@ def test_the_answers_of_an_atlas_that_cannot_be_stored_are_printed(tmp_path, mon
     monkeypatch.setattr(type(tmp_path), "replace", refuse)
     assert main(["atlas", str(tmp_path / "f"), "--cells", "2"]) == 2
     assert "1,2,2,False,False,0" in capsys.readouterr().out
+
+
+def test_an_atlas_that_gains_a_column_during_the_run_loses_nothing(tmp_path, monkeypatch, capsys):
+    edited = "rows,cols,k,hypothesis,x_can_lose,value,note\n3,11,3,True,False,1,mine\n"
+    file, atlas = tmp_path / "f", tables.atlas
+    monkeypatch.setattr(tables, "atlas", lambda *x, **y: file.write_text(edited) and atlas(*x, **y))
+    assert main(["atlas", str(file), "--cells", "2"]) == 2
+    assert "1,2,2,False,False,0" in capsys.readouterr().out and file.read_text() == edited
 
 
 def test_check_help_and_version(tictac):

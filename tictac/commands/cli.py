@@ -209,9 +209,13 @@ def _atlas(arguments: Arguments) -> None:
     from tictac.tables import atlas
     from tictac.tables.results import earlier_atlas
 
-    _refuse_another_kind(arguments.file, "an atlas", _ATLAS)
     path = files.as_path(arguments.file)
-    earlier_atlas(path, arguments.wrap)  # so that a refusal comes before the work
+
+    def in_the_file() -> Any:
+        _refuse_another_kind(arguments.file, "an atlas", _ATLAS)
+        return earlier_atlas(path, arguments.wrap)
+
+    in_the_file()  # so that a refusal comes before the work
     text = ""
     try:
         with files.replacing(path) as file:  # opened first, for the same reason
@@ -223,12 +227,13 @@ def _atlas(arguments: Arguments) -> None:
                 basis=arguments.basis,
             ).convert_dtypes()
             solved, text = len(table), table.to_csv(lineterminator="\n")
-            if (earlier := earlier_atlas(path, arguments.wrap)) is not None:
+            if (earlier := in_the_file()) is not None:  # again, as it may have changed meanwhile
                 columns = max(list(table), list(earlier), key=len)  # one may lack the basis
                 table = table.combine_first(earlier)[columns].sort_index()
             file.write(table.to_csv(lineterminator="\n").encode())
     except TictacError:  # such as a file that a spreadsheet has opened meanwhile
-        print(text and f"The file was not written, so here are this run's answers:\n{text}", end="")
+        if text:
+            print(f"The file was not written, so here are this run's answers:\n{text}", end="")
         raise
     kept = f", of which {len(table) - solved} were kept from it" if len(table) > solved else ""
     print(f"Wrote {len(table)} boards to {arguments.file}{kept}")
