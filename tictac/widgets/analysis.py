@@ -51,6 +51,7 @@ class Analysis:
         self.children = dict(board.children())
         self._values_of = cache(partial(Values, board, budget=budget))
         self.values: Values = self._values_of(player, goal)
+        self.ran_out_at: int | None = None  # the `walk.longer` whose budget left something open
         self.counts: dict[str, Census] = {}
         self._counted: dict[Board, Census] = {}  # by class
         self._drawing: Drawing | None = None

@@ -59,7 +59,6 @@ class Explorer(BoardWidget[Walk]):
         self._budget = budget
         self._downloads: list[dict[str, str]] = []  # the clicks that wait for the work to end
         self._has_dropped_download = False  # and the user may not have read that yet
-        self._has_run_out = False  # of the present budget, so that Search longer may raise it
         self._enter_from_python(walk)
         super().__init__(self._state)
 
@@ -83,10 +82,8 @@ class Explorer(BoardWidget[Walk]):
     def _next(self, walk: Walk, event: Event) -> Walk:
         if not self._pending:
             self._has_dropped_download = False
-        if event.id == "longer" and not walk.stopped:
-            if not self._has_run_out:
-                return walk
-            self._has_run_out = False
+        if event.id == "longer" and not walk.stopped and self._analysis.ran_out_at != walk.longer:
+            return walk  # this budget has not run out
         if event.id == "stop":
             return replace(walk, stopped=True) if self._pending else walk
         if event.id == "download":
@@ -110,7 +107,6 @@ class Explorer(BoardWidget[Walk]):
             self._downloads.clear()  # or their files would show what the user did not click on
             self._has_dropped_download = True
         if walk.question != self._analysis.question:
-            self._has_run_out = False
             walk = replace(walk, longer=0, stopped=False)
             self._analysis = Analysis(walk, self._budget, self._analysis)
         self._state = walk
@@ -122,7 +118,6 @@ class Explorer(BoardWidget[Walk]):
         if isinstance(walk.goal, Outcome) and fits_table(walk.board):
             pace(*walk.question, budget=1)  # which makes its table
         self._analysis = Analysis(walk, self._budget, getattr(self, "_analysis", None))
-        self._has_run_out = False
         self._enter(replace(walk, longer=0))
         self._interrupts_seen = turns.interrupts
         self._work_for(EASY_SECONDS)
@@ -144,7 +139,8 @@ class Explorer(BoardWidget[Walk]):
                 turns.stop_if_interrupted(self._interrupts_seen)
                 self._pending = next(self._work, "")
                 if not (self._pending or self._state.stopped):
-                    self._has_run_out = can_go_on(self._state, self._analysis)
+                    has_run_out = can_go_on(self._state, self._analysis)
+                    self._analysis.ran_out_at = self._state.longer if has_run_out else None
                 if monotonic() >= due:
                     return
         except BaseException:  # an interrupt, or an error in the user's own goal
