@@ -50,7 +50,7 @@ class Audit:
         if self.counterexample is None:
             games = f"all {sum(self.games.values()):,} games end in {describe(self.goal)}"
             return f"Holds for the moves that the strategy gave: {games}."
-        outcome = self.counterexample.boards[-1].outcome
+        outcome = self.counterexample.outcome
         assert outcome is not None
         moves = " ".join(self.counterexample) or "of no moves"
         return f"Fails: the game {moves} ends in {describe(outcome)}, not {describe(self.goal)}."
